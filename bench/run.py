@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Measures test65 beside sim65 and an empty process. A wrong result is exit 1; a slow one is not."""
+
+import argparse
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from catalog import load_workloads
+from process import BenchError
+from startup import report_startup
+from throughput import report_throughput
+
+STARTUP = "startup"
+
+
+def main() -> None:
+    workloads = load_workloads()
+    parts = [*(workload.name for workload in workloads), STARTUP]
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bin_dir", metavar="BIN_DIR", type=Path, help="the folder that holds test65")
+    parser.add_argument("workload_dir", metavar="WORKLOAD_DIR", type=Path, help="the folder of built workloads")
+    parser.add_argument(
+        "--only", metavar="NAME", action="append", choices=parts, help="measure just this (repeatable): %(choices)s"
+    )
+    parser.add_argument("--runs", metavar="N", type=int, default=3, help="keep the best of N runs (default 3)")
+    options = parser.parse_args()
+
+    selected = options.only or parts
+    workloads = [workload for workload in workloads if workload.name in selected]
+    test65 = (options.bin_dir / "test65").absolute()
+    images = options.workload_dir.absolute()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    if not shutil.which(test65):
+        parser.error(f"{test65} is not a program; build it with `make`")
+    for tool in ("sim65", "ca65", "ld65"):
+        if not shutil.which(tool):
+            parser.error(f"{tool} is not on PATH; it comes with the package cc65")
+    for workload in workloads:
+        if not (images / workload.file).is_file():
+            parser.error(f"{images / workload.file} is missing; build it with `make -C bench/workloads OUT={images}`")
+
+    try:
+        with tempfile.TemporaryDirectory(prefix="test65-bench-") as scratch:
+            if workloads:
+                report_throughput(test65, workloads, images, Path(scratch), options.runs)
+            if STARTUP in selected:
+                report_startup(test65, Path(scratch), options.runs)
+    except (BenchError, OSError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

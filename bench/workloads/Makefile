@@ -1,0 +1,63 @@
+# Builds the workloads with cc65: make -C bench/workloads OUT=FOLDER
+#
+#   check      runs them in sim65
+#   checksums  prints the tables of expected results, worked out without a 6502
+#
+# `make -B REPEAT=16` builds short versions; that changes the cycle counts.
+HERE := $(dir $(lastword $(MAKEFILE_LIST)))
+OUT ?= $(HERE)../../build/bench
+
+CORE  = sieve crc32 muldiv vm unlz recurse
+OTHER = bcd lines stock game orbit
+IMAGES = $(patsubst %,$(OUT)/%.sim,$(CORE) $(OTHER))
+
+REPEAT_sieve   = 1520
+REPEAT_crc32   = 1296
+REPEAT_muldiv  = 1472
+REPEAT_vm      = 1216
+REPEAT_unlz    = 1600
+REPEAT_recurse = 1824
+REPEAT_bcd     = 976
+REPEAT_lines   = 928
+REPEAT_stock   = 304
+REPEAT_game    = 576
+REPEAT_orbit   = 816
+
+# $00 and $01 are the C64's port. The core workloads count their rounds there,
+# and stay so because other simulators were measured on exactly those bytes.
+$(OTHER:%=$(OUT)/%.sim): LAYOUT = -D ZP_START=2
+$(OUT)/stock.sim: LAYOUT += -D IMAGE_END=0x7800
+
+all: $(IMAGES)
+
+check: $(IMAGES)
+	@for image in $^; do printf '%s: ' $$image; sim65 -c $$image || exit 1; done
+
+checksums: $(OUT)/recurse-host $(OUT)/stock-host
+	@python3 -B $(HERE)model.py
+	@for program in $^; do basename $$program -host; $$program | xargs printf '0x%04X\n' | xargs -n 8; done
+
+$(OUT)/%.sim: $(OUT)/%-frame.o $(OUT)/%.o $(HERE)bench.cfg
+	ld65 $(LAYOUT) -C $(HERE)bench.cfg -o $@ $(filter %.o,$^) sim6502.lib
+
+$(OUT)/%-frame.o: $(HERE)frame.s $(HERE)Makefile | $(OUT)
+	ca65 -D REPEAT=$(or $(REPEAT),$(REPEAT_$*)) -o $@ $<
+
+$(OUT)/%.o: $(HERE)%.s | $(OUT)
+	ca65 -o $@ $<
+
+# Not cl65, which would write its intermediate file beside the source.
+$(OUT)/%.o: $(HERE)%.c | $(OUT)
+	cc65 -t sim6502 -Oirs -o $(@:.o=.s) $<
+	ca65 -t sim6502 -o $@ $(@:.o=.s)
+
+$(OUT)/%-host: $(HERE)%.c | $(OUT)
+	$(CC) -DHOST -fno-builtin-round -o $@ $<
+
+$(OUT):
+	mkdir -p $@
+
+.PHONY: all check checksums
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:

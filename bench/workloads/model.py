@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+"""Prints each assembly workload's 16 checksums, worked out without a 6502."""
+
+from collections.abc import Callable
+
+from models.bcd import bcd
+from models.core import crc32, muldiv, sieve, unlz, vm
+from models.frame import Frame
+from models.game import game
+from models.lines import lines
+from models.orbit import orbit
+
+VARIANTS = 16
+
+
+def checksum(model: Callable[[Frame], None], variant: int) -> int:
+    frame = Frame(variant)
+    model(frame)
+    return frame.high << 8 | frame.low
+
+
+def main() -> None:
+    for model in (sieve, crc32, muldiv, vm, unlz, bcd, lines, game, orbit):
+        words = [f"${checksum(model, variant):04X}" for variant in range(VARIANTS)]
+        print(model.__name__)
+        for row in (words[:8], words[8:]):
+            print("        .word", ", ".join(row))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What one round of each assembly workload computes, in Python."""
