@@ -1,0 +1,45 @@
+# A front for the CMake presets. Each target first installs what it lacks (tools/setup.sh).
+
+# Extra arguments for the configure step, such as -DTEST65_WERROR=ON.
+CMAKE_FLAGS ?=
+# A regular expression for the tests to run.
+FILTER ?= .
+
+.PHONY: all demo test test-all bench lint format clean configure-tests build-tests
+
+all:
+	@tools/setup.sh build
+	@cmake --preset release --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
+	@cmake --build --preset release --target test65
+
+demo: all
+	@tools/setup.sh examples
+	@$(MAKE) --no-print-directory -C examples/score TEST65=../../build/bin/test65
+
+configure-tests:
+	@tools/setup.sh build examples test
+	@cmake --preset release --log-level=WARNING -DTEST65_TESTS=ON $(CMAKE_FLAGS) >/dev/null
+
+build-tests: configure-tests
+	@cmake --build --preset release
+
+test: build-tests
+	@ctest --preset release -j 4 -R '$(FILTER)' -LE slow
+
+test-all: build-tests
+	@ctest --preset release -j 4 -R '$(FILTER)'
+
+bench: all
+	@tools/setup.sh examples test
+	@$(MAKE) -s -f bench/workloads/Makefile OUT=build/bench
+	@python3 bench/run.py build/bin build/bench $(BENCH_FLAGS)
+
+lint: configure-tests
+	@tools/setup.sh lint
+	@python3 tools/lint.py
+
+format:
+	@python3 tools/lint.py --fix
+
+clean:
+	rm -rf build examples/*/build

@@ -1,0 +1,72 @@
+# One library for each folder. A library names what it may use; see docs/architecture.md.
+function(test65_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;PRIVATE")
+  list(TRANSFORM arg_SOURCES PREPEND ${name}/)
+  add_library(test65_${name} STATIC ${arg_SOURCES})
+  list(TRANSFORM arg_USES PREPEND test65_)
+  target_link_libraries(test65_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffunction-sections -fdata-sections
+                    $<$<BOOL:${TEST65_WERROR}>:-Werror>)
+
+test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp source.cpp text.cpp)
+target_include_directories(test65_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+# Only fmt's headers: format.cpp holds its code, and a shared library would slow every start.
+target_include_directories(test65_base SYSTEM PUBLIC
+                           $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+
+test65_library(cpu USES base SOURCES disassembler.cpp interpreter.cpp interpreter_cmos.cpp state.cpp step.cpp)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # These passes merge the interpreter's copies of its dispatch, and pack its registers into vectors.
+  target_compile_options(test65_cpu PRIVATE -fno-gcse -fno-crossjumping -fno-tree-slp-vectorize)
+endif()
+
+test65_library(jit USES cpu SOURCES builder.cpp dead_code.cpp flow_graph.cpp jit.cpp memory_access.cpp translator.cpp)
+if(TEST65_JIT_HOST STREQUAL x64)
+  target_sources(test65_jit PRIVATE jit/x64/allocator.cpp jit/x64/edges.cpp jit/x64/emitter.cpp jit/x64/host.cpp
+                                    jit/x64/runtime.cpp jit/x64/values.cpp)
+  target_link_libraries(test65_jit PRIVATE asmjit::asmjit)
+else()
+  target_sources(test65_jit PRIVATE jit/no_host.cpp)
+endif()
+
+test65_library(machine USES jit SOURCES c64_map.cpp engine.cpp machine.cpp)
+
+test65_library(program USES base SOURCES file_cache.cpp symbol_file.cpp symbols.cpp images/prg.cpp images/sim65.cpp
+                                         symbols/kickassembler.cpp symbols/ld65.cpp symbols/readers.cpp)
+
+test65_library(model USES program SOURCES expression.cpp selection.cpp)
+
+test65_library(formats USES model
+               SOURCES reading.cpp suite/expression_parser.cpp suite/lexer.cpp suite/lowering.cpp suite/parser.cpp
+                       suite/paths.cpp suite/signatures.cpp suite/statement_lowering.cpp)
+
+test65_library(backend USES model machine SOURCES sim/sim.cpp sim/sim_call.cpp)
+
+test65_library(run USES backend PRIVATE Threads::Threads
+               SOURCES assertion.cpp describer.cpp evaluator.cpp investigation.cpp ordered_results.cpp runner.cpp
+                       test_run.cpp exec/exec.cpp exec/guest_files.cpp exec/sim65_calls.cpp)
+
+test65_library(report USES model PRIVATE ${TEST65_PUGIXML}
+               SOURCES console.cpp excerpt.cpp junit.cpp plan_details.cpp sim6502.cpp terminal.cpp)
+
+test65_library(cli USES formats report run PRIVATE CLI11::CLI11
+               SOURCES command_text.cpp complaints.cpp exec_command.cpp options.cpp run_command.cpp)
+set_property(SOURCE cli/options.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
+
+add_executable(test65 cli/main.cpp)
+target_link_libraries(test65 PRIVATE test65_cli)
+
+# Loading shared libraries takes longer than running a small suite.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static TEST65_CAN_LINK_STATICALLY)
+if(TEST65_STATIC AND TEST65_CAN_LINK_STATICALLY AND TARGET pugixml::static)
+  target_link_options(test65 PRIVATE -static -Wl,--gc-sections)
+endif()
+
+# The name that it is started under picks the command line.
+foreach(name sim6502)
+  add_custom_command(TARGET test65 POST_BUILD WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+                     COMMAND ${CMAKE_COMMAND} -E create_hardlink $<TARGET_FILE_NAME:test65> ${name}${CMAKE_EXECUTABLE_SUFFIX})
+endforeach()

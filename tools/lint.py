@@ -1,0 +1,51 @@
+#!/usr/bin/env python3
+"""lint.py [--fix]: checks the C++ with clang-format and clang-tidy, and the Python with ruff and mypy.
+
+clang-tidy reads build/compile_commands.json, so configure with the tests first; `make lint` does.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TYPED_PYTHON = ["bench", "tools"]
+
+
+def files(*patterns: str) -> list[str]:
+    found = (path for folder in ("src", "tests") for pattern in patterns for path in (ROOT / folder).rglob(pattern))
+    return sorted(str(path.relative_to(ROOT)) for path in found)
+
+
+def passes(*command: str) -> bool:
+    if shutil.which(command[0]) is None:
+        print(f"{command[0]} was not found; see docs/testing.md")
+        return False
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        print(done.stdout + done.stderr, flush=True)
+    return done.returncode == 0
+
+
+def main() -> int:
+    cpp = files("*.cpp", "*.h")
+    if sys.argv[1:] == ["--fix"]:
+        return 0 if all([passes("clang-format", "-i", *cpp), passes("ruff", "format")]) else 1
+    commands = [
+        ("clang-format", "--dry-run", "--Werror", *cpp),
+        ("ruff", "format", "--check"),
+        ("ruff", "check"),
+        *(("mypy", "--strict", "--cache-dir", os.devnull, folder) for folder in TYPED_PYTHON),
+        *(("clang-tidy", "--quiet", "-p", "build", source) for source in files("*.cpp")),
+    ]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda command: passes(*command), commands))
+    print(f"lint: {results.count(True)} passed, {results.count(False)} failed")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
