@@ -1,0 +1,151 @@
+#pragma once
+
+// All that an engine works on: registers, memory, and the traps by which its owner asks to be involved.
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+
+#include "cpu/core.h"
+#include "cpu/opcodes.h"
+
+namespace test65::cpu {
+
+constexpr std::size_t address_count = 0x10000;
+constexpr std::size_t page_size = 0x100;
+constexpr std::size_t page_count = address_count / page_size;
+using PageSet = std::bitset<page_count>;
+
+/// Banks are mapped in windows of 2 KiB.
+constexpr unsigned window_shift = 11;
+constexpr std::size_t window_size = std::size_t{1} << window_shift;
+constexpr std::size_t window_count = address_count / window_size;
+
+/// Names what a window shows. Any other id is a ROM bank, whose bytes never change.
+using BankId = std::uint16_t;
+constexpr BankId ram_bank = 0;
+/// Bytes that can change without a write to this address in RAM, such as I/O. Code there is never compiled.
+constexpr BankId device_bank = 0xFFFF;
+
+/// Bits of State::traps.
+namespace trap {
+/// Reads go to the TrapHandler.
+constexpr std::uint8_t read = 0x01;
+/// Writes go to the TrapHandler.
+constexpr std::uint8_t write = 0x02;
+/// The same, since the page has not been written yet.
+constexpr std::uint8_t clean = 0x04;
+/// The same, since compiled code depends on the byte.
+constexpr std::uint8_t code = 0x08;
+/// The fast engines pause before an instruction that starts here.
+constexpr std::uint8_t pause = 0x10;
+/// The interpreter does the same, since this instruction or the next may lie in another bank or at $0000.
+constexpr std::uint8_t edge = 0x20;
+/// The byte of RAM can change unannounced, so compiled code must not take it for a constant.
+constexpr std::uint8_t changes = 0x40;
+/// The window may show something other than RAM.
+constexpr std::uint8_t banked = 0x80;
+
+constexpr std::uint8_t any_write = write | clean | code;
+}  // namespace trap
+
+class TrapHandler {
+ public:
+  virtual std::uint8_t trapped_read(std::uint16_t address, Purpose purpose) noexcept = 0;
+
+  /// True if the write changed code or banks, so that compiled code must not go on.
+  virtual bool trapped_write(std::uint16_t address, std::uint8_t value, Purpose purpose) noexcept = 0;
+
+ protected:
+  ~TrapHandler() = default;
+};
+
+struct Registers {
+  std::uint16_t pc = 0;
+  std::uint8_t a = 0;
+  std::uint8_t x = 0;
+  std::uint8_t y = 0;
+  std::uint8_t s = 0xFD;
+  /// Bit 5 is always set and bit 4 clear.
+  std::uint8_t p = flag::always_set | flag::interrupt_disable;
+
+  bool operator==(const Registers&) const = default;
+};
+
+/// Why a fast engine gave control back.
+enum class Pause : std::uint8_t {
+  /// The cycle limit was passed.
+  limit,
+  /// The next instruction is for `step`: it has a pause trap, is BRK or a halt, or is a tracked JSR or RTS.
+  step,
+  /// The last instruction jumped to itself. It may also have passed the limit.
+  stuck,
+  /// Another engine may do better from here.
+  handover,
+};
+
+/// No value of S reaches it.
+constexpr std::uint16_t no_tracked_calls = 0x100;
+
+/// `window` is an entry of State::windows.
+inline const std::uint8_t& byte_in(std::uintptr_t window, std::size_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the bias saves masking the address.
+  return *reinterpret_cast<const std::uint8_t*>(window + address);
+}
+
+struct State {
+  explicit State(Variant cpu_variant);
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() = default;
+
+  Registers registers() const;
+  void set_registers(const Registers& registers);
+
+  /// Shows `bytes` in the windows from `address` on.
+  void map(std::uint16_t address, std::size_t size, const std::uint8_t* bytes, BankId bank);
+
+  /// Declares that `map` may be used on this range, in banks of `bank_size`.
+  void make_banked(std::uint16_t address, std::size_t size, std::size_t bank_size);
+
+  bool is_banked(std::uint16_t address) const { return (banked_windows >> (address >> window_shift) & 1) != 0; }
+
+  /// What a read returns, with no trap taken.
+  const std::uint8_t& visible(std::uint16_t address) const {
+    return byte_in(windows[address >> window_shift], address);
+  }
+
+  const Instruction& instruction_at(std::uint16_t address) const { return opcode_table(variant)[visible(address)]; }
+
+  std::uint16_t pc = 0;
+  std::uint16_t nz = 1;
+  std::uint8_t a = 0;
+  std::uint8_t x = 0;
+  std::uint8_t y = 0;
+  std::uint8_t s = 0;
+  bool carry = false;
+  bool overflow = false;
+  bool decimal = false;
+  bool interrupt_disable = false;
+  /// The fast engines pause before a JSR that leaves S at or above this, and before an RTS that finds it there.
+  std::uint16_t tracked_stack = no_tracked_calls;
+  Variant variant;
+  /// The fast engines pause before an undocumented opcode.
+  bool pauses_at_undocumented = false;
+  /// Whether any address has a read trap.
+  bool has_read_traps = false;
+  std::uint64_t cycles = 0;
+  TrapHandler* handler = nullptr;
+
+  /// One bit for each window. Zero page and the stack are never banked.
+  std::uint32_t banked_windows = 0;
+  /// Where each window's bytes are, less its address.
+  std::array<std::uintptr_t, window_count> windows{};
+  std::array<BankId, window_count> banks{};
+
+  /// A write that is not trapped lands here, whatever the window shows.
+  alignas(64) std::array<std::uint8_t, address_count> ram{};
+  std::array<std::uint8_t, address_count> traps{};
+};
+
+}  // namespace test65::cpu
