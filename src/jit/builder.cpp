@@ -1,0 +1,231 @@
+#include "jit/builder.h"
+
+#include <algorithm>
+
+#include "cpu/scalar_values.h"
+
+namespace test65::jit {
+namespace {
+
+using Scalar = cpu::ScalarValues;
+
+/// How far back a result is reused. It also bounds how many values can be alive at once.
+constexpr std::size_t reuse_window = 32;
+
+std::uint8_t as_byte(Value constant) { return static_cast<std::uint8_t>(constant.number()); }
+
+/// Puts the constant of a commutative operation on the right, and says whether both are constants.
+bool order_constants(Value& left, Value& right) {
+  if (left.is_constant()) std::swap(left, right);
+  return left.is_constant();
+}
+
+cpu::Sum<Value, Value> as_values(cpu::Sum<std::uint8_t, bool> sum) {
+  return {Builder::byte(sum.value), Builder::bit(sum.carry), Builder::bit(sum.overflow)};
+}
+
+}  // namespace
+
+SlotValues Builder::begin_block() {
+  region_.blocks.push_back({static_cast<std::uint32_t>(region_.operations.size())});
+  settled_bits_.clear();
+  SlotValues slots;
+  for (std::uint32_t slot = 0; slot < slot_count; ++slot) {
+    slots[slot] = emit({.code = Code::slot, .type = slot_types[slot], .number = slot});
+  }
+  return slots;
+}
+
+void Builder::end_block(const Edge& edge) {
+  emit({.code = Code::jump}, edge);
+  region_.blocks.back().end = static_cast<std::uint32_t>(region_.operations.size());
+}
+
+bool Builder::leave_if(Value condition, bool when, const Edge& edge) {
+  if (const Operation* negation = defined_by(condition, Code::negate)) {
+    return leave_if(negation->arguments[0], !when, edge);
+  }
+  condition = settled(condition);
+  if (condition == bit(when)) {
+    end_block(edge);
+    return false;
+  }
+  if (!condition.is_constant()) {
+    emit({.code = Code::branch, .number = when ? 1U : 0U, .arguments = {condition}}, edge);
+    settled_bits_.emplace_back(condition, !when);
+  }
+  return true;
+}
+
+Value Builder::settled(Value bit) const {
+  const auto found = std::ranges::find(settled_bits_, bit, &std::pair<Value, bool>::first);
+  return found == settled_bits_.end() ? bit : Builder::bit(found->second);
+}
+
+Value Builder::emit(const Operation& operation) {
+  region_.operations.push_back(operation);
+  return Value::result_of(region_.operations.size() - 1);
+}
+
+Value Builder::emit(Operation operation, const Edge& edge) {
+  operation.edge = static_cast<std::uint16_t>(region_.edges.size());
+  region_.edges.push_back(edge);
+  return emit(operation);
+}
+
+Value Builder::emit_pure(const Operation& operation) {
+  const std::size_t end = region_.operations.size();
+  const std::size_t begin = end - std::min(reuse_window, end - region_.blocks.back().begin);
+  for (std::size_t at = end; at-- > begin;) {
+    const Operation& earlier = region_.operations[at];
+    if (earlier.code == operation.code && earlier.arguments == operation.arguments &&
+        earlier.number == operation.number) {
+      return Value::result_of(at);
+    }
+  }
+  return emit(operation);
+}
+
+Value Builder::pure(Code code, Type type, Value first, Value second, Value third) {
+  return emit_pure({.code = code, .type = type, .arguments = {first, second, third}});
+}
+
+const Operation* Builder::defined_by(Value value, Code code) const {
+  if (value.is_constant()) return nullptr;
+  const Operation& operation = region_.operations[value.operation()];
+  return operation.code == code ? &operation : nullptr;
+}
+
+bool Builder::fits_byte(Value value) const {
+  return value.is_constant() ? value.number() <= 0xFF : region_.operations[value.operation()].type == Type::byte;
+}
+
+Displaced Builder::displaced(Value byte) const {
+  const Operation* sum = defined_by(byte, Code::add);
+  if (sum != nullptr && sum->arguments[1].is_constant()) return {sum->arguments[0], sum->arguments[1].number()};
+  return {byte, 0};
+}
+
+Value Builder::add(Value left, Value right) {
+  if (order_constants(left, right)) return byte(left.number() + right.number());
+  if (!right.is_constant()) return pure(Code::add, Type::byte, left, right);
+  const Displaced inner = displaced(left);
+  const Value addend = byte(inner.addend + right.number());
+  return addend.is(0) ? inner.root : pure(Code::add, Type::byte, inner.root, addend);
+}
+
+Value Builder::sub(Value left, Value right) {
+  return right.is_constant() ? add(left, byte(0 - right.number())) : pure(Code::sub, Type::byte, left, right);
+}
+
+Value Builder::bit_and(Value left, Value right) {
+  if (order_constants(left, right)) return byte(left.number() & right.number());
+  if (right.is(0)) return right;
+  return right.is(0xFF) ? left : pure(Code::bit_and, Type::byte, left, right);
+}
+
+Value Builder::bit_or(Value left, Value right) {
+  if (order_constants(left, right)) return byte(left.number() | right.number());
+  return right.is(0) ? left : pure(Code::bit_or, Type::byte, left, right);
+}
+
+Value Builder::bit_xor(Value left, Value right) {
+  if (order_constants(left, right)) return byte(left.number() ^ right.number());
+  return right.is(0) ? left : pure(Code::bit_xor, Type::byte, left, right);
+}
+
+cpu::Sum<Value, Value> Builder::sum(Code code, Value left, Value right, Value carry) {
+  const Value value = pure(code, Type::byte, left, right, carry);
+  // If the sum was reused, so are these, which come after it.
+  const Value carry_out = pure(Code::carry_out, Type::bit, value);
+  return {value, carry_out, pure(Code::overflow_out, Type::bit, value)};
+}
+
+cpu::Sum<Value, Value> Builder::add_with_carry(Value left, Value right, Value carry) {
+  if (order_constants(left, right) && carry.is_constant()) {
+    return as_values(Scalar::add_with_carry(as_byte(left), as_byte(right), carry.is(1)));
+  }
+  return sum(Code::add_with_carry, left, right, carry);
+}
+
+cpu::Sum<Value, Value> Builder::subtract_with_borrow(Value left, Value right, Value carry) {
+  if (left.is_constant() && right.is_constant() && carry.is_constant()) {
+    return as_values(Scalar::subtract_with_borrow(as_byte(left), as_byte(right), carry.is(1)));
+  }
+  return sum(Code::subtract_with_borrow, left, right, carry);
+}
+
+cpu::Rotated<Value, Value> Builder::rotate(Code code, Value value, Value carry) {
+  if (value.is_constant() && carry.is_constant()) {
+    const auto result = code == Code::rotate_left ? Scalar::rotate_left(as_byte(value), carry.is(1))
+                                                  : Scalar::rotate_right(as_byte(value), carry.is(1));
+    return {byte(result.value), bit(result.carry)};
+  }
+  const Value result = pure(code, Type::byte, value, carry);
+  return {result, pure(Code::carry_out, Type::bit, result)};
+}
+
+cpu::Rotated<Value, Value> Builder::rotate_left(Value value, Value carry) {
+  return rotate(Code::rotate_left, value, carry);
+}
+
+cpu::Rotated<Value, Value> Builder::rotate_right(Value value, Value carry) {
+  return rotate(Code::rotate_right, value, carry);
+}
+
+Value Builder::any_set(Value value, unsigned mask) {
+  if (value.is_constant()) return bit((value.number() & mask) != 0);
+  if (fits_byte(value)) mask &= 0xFF;
+  if (const Operation* pair = defined_by(value, Code::join); pair != nullptr && mask <= 0xFF) {
+    return any_set(pair->arguments[0], mask);
+  }
+  return emit_pure({.code = Code::any_set, .type = Type::bit, .number = mask, .arguments = {value}});
+}
+
+Value Builder::equals(Value value, unsigned number) {
+  if (value.is_constant()) return bit(value.is(number));
+  return emit_pure({.code = Code::equals, .type = Type::bit, .number = number, .arguments = {value}});
+}
+
+Value Builder::negate(Value bit) {
+  if (bit.is_constant()) return Builder::bit(bit.is(0));
+  const Operation* negation = defined_by(bit, Code::negate);
+  return negation != nullptr ? negation->arguments[0] : pure(Code::negate, Type::bit, bit);
+}
+
+Value Builder::either(Value one, Value other) {
+  order_constants(one, other);
+  if (other.is_constant()) return other.is(0) ? one : other;
+  return pure(Code::bit_or, Type::bit, one, other);
+}
+
+Value Builder::select(Value condition, Value yes, Value no) {
+  if (condition.is_constant()) return condition.is(0) ? no : yes;
+  if (const Operation* negation = defined_by(condition, Code::negate)) return select(negation->arguments[0], no, yes);
+  return yes == no ? yes : pure(Code::select, Type::byte, condition, yes, no);
+}
+
+Value Builder::join(Value low, Value high) {
+  if (high.is(0)) return low;
+  if (low.is_constant() && high.is_constant()) return word(Scalar::join(as_byte(low), as_byte(high)));
+  return pure(Code::join, Type::word, low, high);
+}
+
+Value Builder::low(Value word) {
+  if (word.is_constant()) return byte(word.number());
+  if (const Operation* pair = defined_by(word, Code::join)) return pair->arguments[0];
+  return fits_byte(word) ? word : pure(Code::low, Type::byte, word);
+}
+
+Value Builder::high(Value word) {
+  if (word.is_constant()) return byte(word.number() >> 8);
+  if (const Operation* pair = defined_by(word, Code::join)) return pair->arguments[1];
+  return fits_byte(word) ? byte(0) : pure(Code::high, Type::byte, word);
+}
+
+Value Builder::index(Value base, Value offset) {
+  if (base.is_constant() && offset.is_constant()) return word(base.number() + offset.number());
+  return offset.is(0) ? base : pure(Code::index, Type::word, base, offset);
+}
+
+}  // namespace test65::jit

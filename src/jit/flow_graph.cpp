@@ -1,0 +1,217 @@
+#include "jit/flow_graph.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "cpu/instructions.h"
+
+namespace test65::jit {
+namespace {
+
+using cpu::Mode;
+using cpu::Op;
+
+constexpr std::size_t max_call_depth = 6;
+
+/// A branch is followed only if it has gone that way this often.
+constexpr std::uint8_t warm_arrivals = 2;
+
+struct Place {
+  std::uint16_t pc = 0;
+  /// Index of the innermost inlined call; 0 outside any.
+  std::uint16_t call = 0;
+  std::uint8_t opcode_number = 0;
+  bool decimal = false;
+  /// D at the last PHP: the guess for what PLP restores.
+  bool pushed_decimal = false;
+
+  Place at(unsigned address) const { return {static_cast<std::uint16_t>(address), call, 0, decimal, pushed_decimal}; }
+  std::uint64_t key() const {
+    return pc | std::uint64_t{call} << 16 | std::uint64_t{opcode_number} << 32 | std::uint64_t{decimal} << 40 |
+           std::uint64_t{pushed_decimal} << 41;
+  }
+};
+
+struct Call {
+  std::uint16_t caller = 0;
+  std::uint16_t target = 0;
+  std::uint16_t returns_to = 0;
+
+  bool operator==(const Call&) const = default;
+};
+
+class Explorer {
+ public:
+  explicit Explorer(const FlowRules& rules) : rules_(rules), state_(rules.state) {}
+
+  /// Breadth first, so that what is cut off by the size limit is far from the entry.
+  std::vector<Node> explore() {
+    if ((state_.traps[state_.pc] & cpu::trap::pause) == 0) add({.pc = state_.pc, .decimal = state_.decimal});
+    for (std::size_t index = 0; index < nodes_.size(); ++index) {
+      Node node = nodes_[index];
+      connect(node, Place(places_[index]));
+      nodes_[index] = node;
+    }
+    return std::move(nodes_);
+  }
+
+ private:
+  const cpu::Instruction& row_of(std::uint8_t opcode) const { return cpu::opcode_table(state_.variant)[opcode]; }
+
+  bool can_compile(std::uint16_t pc, const cpu::Instruction& row) const {
+    const unsigned last = pc + row.length() - 1;
+    if (last >= cpu::address_count || row.op == Op::brk || cpu::halts(row.op)) return false;
+    if (!row.documented && state_.pauses_at_undocumented) return false;
+    return state_.banks[pc >> cpu::window_shift] != cpu::device_bank &&
+           state_.banks[last >> cpu::window_shift] != cpu::device_bank;
+  }
+
+  /// Absent if there is no such opcode, or none that can be compiled.
+  std::optional<std::uint8_t> opcode_at(Place& place) const {
+    if (!rules_.history.is_volatile(state_, place.pc)) {
+      if (!can_compile(place.pc, state_.instruction_at(place.pc))) return std::nullopt;
+      return state_.visible(place.pc);
+    }
+    rules_.history.learn_opcode(place.pc, state_.visible(place.pc));
+    const std::vector<std::uint8_t>& seen = rules_.history.opcodes[place.pc];
+    for (; place.opcode_number < seen.size(); ++place.opcode_number) {
+      if (can_compile(place.pc, row_of(seen[place.opcode_number]))) return seen[place.opcode_number];
+    }
+    return std::nullopt;
+  }
+
+  std::uint16_t add(Place place) {
+    const std::uint64_t key = place.key();
+    const std::optional<std::uint8_t> opcode = opcode_at(place);
+    if (!opcode) return Successor::outside;
+    const auto index = static_cast<std::uint16_t>(nodes_.size());
+    nodes_.push_back({place.pc, place.decimal, *opcode, rules_.history.is_volatile(state_, place.pc)});
+    places_.push_back(place);
+    index_.emplace(key, index);
+    return index;
+  }
+
+  Successor reach(const Place& place, bool worth_following = true) {
+    Successor successor{place.pc, place.decimal};
+    if (rules_.history.has(place.pc, mark::pause)) return successor;
+    if (const auto known = index_.find(place.key()); known != index_.end()) {
+      successor.node = known->second;
+    } else if (worth_following && nodes_.size() < rules_.max_instructions &&
+               !rules_.prefers_link(place.pc, place.decimal)) {
+      successor.node = add(place);
+    }
+    return successor;
+  }
+
+  Successor reach_if_warm(const Place& place) {
+    return reach(place, rules_.heat.arrivals[place.pc] >= std::min(warm_arrivals, rules_.heat.threshold));
+  }
+
+  /// Absent if the byte may change.
+  std::optional<std::uint8_t> operand(const Place& place, unsigned offset) const {
+    const auto address = static_cast<std::uint16_t>(place.pc + offset);
+    if (rules_.history.is_volatile(state_, address)) return std::nullopt;
+    return state_.visible(address);
+  }
+
+  Successor enter_call(const Place& place, std::uint16_t target) {
+    std::size_t depth = 0;
+    for (std::uint16_t call = place.call; call != 0; call = calls_[call].caller) {
+      if (calls_[call].target == target || ++depth == max_call_depth) return {target, place.decimal};
+    }
+    const Call call{place.call, target, static_cast<std::uint16_t>(place.pc + 3)};
+    Place inside = place.at(target);
+    inside.call = static_cast<std::uint16_t>(std::find(calls_.begin() + 1, calls_.end(), call) - calls_.begin());
+    if (inside.call == calls_.size()) calls_.push_back(call);
+    return reach(inside);
+  }
+
+  void connect_jump(Node& node, const Place& place, const cpu::Instruction& row) {
+    if (row.op == Op::rts && place.call != 0) {
+      Place back = place.at(calls_[place.call].returns_to);
+      back.call = calls_[place.call].caller;
+      node.next = reach(back);
+    }
+    if (row.mode != Mode::abs) return;
+    const auto low = operand(place, 1);
+    const auto high = operand(place, 2);
+    if (!low || !high) return;
+    const auto target = static_cast<std::uint16_t>(*low | *high << 8);
+    if (row.op == Op::jsr) {
+      node.next = enter_call(place, target);
+    } else if (target != place.pc) {
+      node.next = reach(place.at(target));
+    }
+  }
+
+  void connect(Node& node, const Place& place) {
+    const cpu::Instruction& row = row_of(node.opcode);
+    Place after = place.at(place.pc + row.length());
+    if (node.is_volatile) {
+      Place other = place;
+      ++other.opcode_number;
+      node.other_opcode = reach(other);
+    }
+    if (cpu::is_branch(row.op)) {
+      if (row.op != Op::bra) node.next = reach_if_warm(after);
+      const auto offset = operand(place, row.length() - 1);
+      if (offset && cpu::branch_target(after.pc, *offset) != place.pc) {
+        node.taken = reach_if_warm(place.at(cpu::branch_target(after.pc, *offset)));
+      }
+    } else if (cpu::transfers_control(row.op)) {
+      connect_jump(node, place, row);
+    } else {
+      if (row.op == Op::sed || row.op == Op::cld) after.decimal = row.op == Op::sed;
+      if (row.op == Op::php) after.pushed_decimal = place.decimal;
+      if (row.op == Op::plp) after.decimal = std::exchange(after.pushed_decimal, false);
+      node.next = reach(after);
+    }
+  }
+
+  const FlowRules& rules_;
+  const cpu::State& state_;
+  std::vector<Node> nodes_;
+  std::vector<Place> places_;
+  std::unordered_map<std::uint64_t, std::uint16_t> index_;
+  std::vector<Call> calls_{Call{}};
+};
+
+/// `next` comes last, which makes it follow its node in reverse post-order.
+template <typename Visit>
+void for_each_inner_successor(Node& node, Visit visit) {
+  for (std::optional<Successor>* successor : {&node.other_opcode, &node.taken, &node.next}) {
+    if (successor->has_value() && (*successor)->node != Successor::outside) visit((*successor)->node);
+  }
+}
+
+void list_in_post_order(std::vector<Node>& nodes, std::uint16_t index, std::vector<std::uint16_t>& order) {
+  if (nodes[index].predecessors++ > 0) return;
+  for_each_inner_successor(nodes[index], [&](std::uint16_t next) { list_in_post_order(nodes, next, order); });
+  order.push_back(index);
+}
+
+}  // namespace
+
+std::vector<Node> find_flow(const FlowRules& rules) {
+  std::vector<Node> nodes = Explorer(rules).explore();
+  if (nodes.empty()) return nodes;
+  std::vector<std::uint16_t> post_order;
+  list_in_post_order(nodes, 0, post_order);
+
+  std::vector<Node> ordered(nodes.size());
+  std::vector<std::uint16_t> position(nodes.size());
+  for (std::size_t at = 0; at < ordered.size(); ++at) {
+    const std::uint16_t index = post_order[ordered.size() - 1 - at];
+    ordered[at] = nodes[index];
+    position[index] = static_cast<std::uint16_t>(at);
+  }
+  for (std::size_t at = 0; at < ordered.size(); ++at) {
+    for_each_inner_successor(ordered[at], [&](std::uint16_t& next) {
+      next = position[next];
+      if (next <= at) ordered[next].is_loop_head = true;
+    });
+  }
+  return ordered;
+}
+
+}  // namespace test65::jit

@@ -1,0 +1,64 @@
+#pragma once
+
+// What the JIT has learnt about a machine's memory. Nothing is ever forgotten, so each lesson costs one recompilation
+// however many tests set and clear the same trap.
+
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
+
+#include "cpu/state.h"
+
+namespace test65::jit {
+
+/// Bits of History::marks.
+namespace mark {
+/// The byte may change unannounced, so as code it is read at run time.
+constexpr std::uint8_t changes = cpu::trap::changes;
+/// The address has had this trap. A region may begin at a pause, but not run into one.
+constexpr std::uint8_t read = cpu::trap::read;
+constexpr std::uint8_t write = cpu::trap::write;
+constexpr std::uint8_t pause = cpu::trap::pause;
+}  // namespace mark
+
+/// Beyond this many, the further opcodes of an instruction that keeps changing are interpreted.
+constexpr std::size_t max_opcodes_per_address = 6;
+
+struct History {
+  bool has(unsigned address, std::uint8_t marked) const { return (marks[address] & marked) != 0; }
+
+  std::array<std::uint8_t, cpu::address_count> marks{};
+  cpu::PageSet pages_with_read_traps;
+  cpu::PageSet pages_with_write_traps;
+  cpu::PageSet pages_with_code;
+  /// For each address whose opcode changes, those seen there.
+  std::unordered_map<std::uint16_t, std::vector<std::uint8_t>> opcodes;
+
+  /// Whether the byte that `address` shows must be read at run time.
+  bool is_volatile(const cpu::State& state, std::uint16_t address) const {
+    return has(address, mark::changes) && state.banks[address >> cpu::window_shift] == cpu::ram_bank;
+  }
+
+  /// True if the opcode is new there, and there is room for it.
+  bool learn_opcode(std::uint16_t address, std::uint8_t opcode) {
+    std::vector<std::uint8_t>& seen = opcodes[address];
+    if (seen.size() == max_opcodes_per_address || std::ranges::find(seen, opcode) != seen.end()) return false;
+    seen.push_back(opcode);
+    return true;
+  }
+};
+
+/// What one region takes for granted.
+struct Assumptions {
+  /// Every byte of its instructions.
+  std::vector<std::uint16_t> code;
+  /// Windows that held these banks. The region checks them on entry.
+  std::vector<std::pair<std::uint8_t, cpu::BankId>> banks;
+  /// Where it reads or writes without looking for a trap.
+  cpu::PageSet unchecked_reads;
+  cpu::PageSet unchecked_writes;
+  /// The single addresses among those writes, which may share a page with code.
+  std::vector<std::uint16_t> written;
+};
+
+}  // namespace test65::jit

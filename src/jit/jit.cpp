@@ -1,0 +1,196 @@
+#include "jit/jit.h"
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "jit/translator.h"
+
+namespace test65::jit {
+namespace {
+
+/// A region this small is compiled again as part of those that reach it; a larger one is linked to.
+constexpr std::size_t max_copied_instructions = 48;
+
+constexpr std::uint8_t owner_traps = mark::read | mark::write | mark::pause | mark::changes;
+
+template <typename List, typename Item>
+bool contains(const List& list, const Item& item) {
+  return std::ranges::find(list, item) != list.end();
+}
+
+}  // namespace
+
+std::unique_ptr<Jit> Jit::create(cpu::State& state, cpu::Heat& heat, const Settings& settings) {
+  std::unique_ptr<Host> host = make_host(settings.cache_size);
+  return std::unique_ptr<Jit>(host ? new Jit(state, heat, settings, std::move(host)) : nullptr);
+}
+
+Jit::Jit(cpu::State& state, cpu::Heat& heat, const Settings& settings, std::unique_ptr<Host> host)
+    : state_(state), heat_(heat), settings_(settings), host_(std::move(host)), links_(host_->links()) {
+  for (std::size_t page = 0; page < cpu::page_count; ++page) {
+    std::uint8_t any = 0;
+    for (std::size_t address = page * cpu::page_size; address < (page + 1) * cpu::page_size; ++address) {
+      any |= history_.marks[address] = state_.traps[address] & owner_traps;
+    }
+    history_.pages_with_read_traps[page] = (any & mark::read) != 0;
+    history_.pages_with_write_traps[page] = (any & mark::write) != 0;
+  }
+}
+
+cpu::Pause Jit::run(std::uint64_t limit) {
+  if (const bool tracks = state_.tracked_stack != cpu::no_tracked_calls;
+      std::exchange(tracks_calls_, tracks) != tracks) {
+    retire_all();
+  }
+  while (!is_near(state_, limit)) {
+    if ((state_.traps[state_.pc] & cpu::trap::pause) != 0) return cpu::Pause::step;
+    const std::uint32_t key = link_key(state_.pc, state_.decimal);
+    if (links_[key] == no_code) {
+      if (!heat_.arrive(state_.pc)) break;
+      const Compiled* region = find(key);
+      if (region == nullptr) region = compile();
+      if (region == nullptr) return cpu::Pause::step;
+      links_[key] = region->entry;
+    }
+
+    const auto start = static_cast<std::int64_t>(state_.cycles + unchecked_cycles - limit);
+    std::int64_t clock = start;
+    has_run_ = true;
+    const Exit exit = host_->run(state_, links_[key], clock);
+    state_.cycles += static_cast<std::uint64_t>(clock - start);
+    statistics_.cycles += static_cast<std::uint64_t>(clock - start);
+
+    if (exit == Exit::wrong_bank) links_[link_key(state_.pc, state_.decimal)] = no_code;
+    if (exit == Exit::stuck) return cpu::Pause::stuck;
+    if (exit == Exit::step) {
+      const std::uint16_t pc = state_.pc;
+      if (history_.is_volatile(state_, pc) && history_.learn_opcode(pc, state_.visible(pc))) retire_code_at(pc);
+      return cpu::Pause::step;
+    }
+  }
+  return cpu::Pause::handover;
+}
+
+const Jit::Compiled* Jit::find(std::uint32_t key) const {
+  const auto is_mapped = [&](const auto& bank) { return state_.banks[bank.first] == bank.second; };
+  for (auto [region, end] = regions_.equal_range(key); region != end; ++region) {
+    if (std::ranges::all_of(region->second.assumptions.banks, is_mapped)) return &region->second;
+  }
+  return nullptr;
+}
+
+const Jit::Compiled* Jit::compile() {
+  const auto prefers_link = [this](std::uint16_t pc, bool decimal) {
+    if (heat_.arrivals[pc] < heat_.threshold) return false;
+    const Compiled* region = find(link_key(pc, decimal));
+    return region != nullptr && region->instructions > max_copied_instructions;
+  };
+  for (;;) {
+    const std::vector<Node> nodes = find_flow({state_, heat_, history_, prefers_link, settings_.max_instructions});
+    if (nodes.empty()) return nullptr;
+    Compiled compiled{.key = link_key(state_.pc, state_.decimal), .instructions = nodes.size()};
+    describe_code(nodes, compiled);
+    Region region = translate(nodes, state_, history_, compiled.assumptions);
+    if (mark_written_code(compiled)) continue;
+    remove_dead_code(region);
+
+    std::optional<CodeOffset> entry = host_->emit(region);
+    if (!entry) {
+      retire_all();
+      entry = host_->emit(region);
+    }
+    assert(entry && "the cache holds at least one region");
+    compiled.entry = *entry;
+    for (const std::uint16_t address : compiled.assumptions.code) {
+      const bool is_ram = state_.banks[address >> cpu::window_shift] == cpu::ram_bank;
+      if (is_ram && !history_.has(address, mark::changes)) state_.traps[address] |= cpu::trap::code;
+    }
+    unchecked_writes_ |= compiled.assumptions.unchecked_writes;
+    ++statistics_.compiled;
+    return &regions_.emplace(compiled.key, std::move(compiled))->second;
+  }
+}
+
+/// Notes which bytes, banks and pages hold the region's instructions.
+void Jit::describe_code(std::span<const Node> nodes, Compiled& compiled) {
+  cpu::PageSet pages_in_ram;
+  for (const Node& node : nodes) {
+    for (unsigned offset = 0; offset < cpu::opcode_table(state_.variant)[node.opcode].length(); ++offset) {
+      const auto address = static_cast<std::uint16_t>(node.pc + offset);
+      const auto window = static_cast<std::uint8_t>(address >> cpu::window_shift);
+      const std::pair bank(window, state_.banks[window]);
+      compiled.assumptions.code.push_back(address);
+      compiled.code_pages.set(address / cpu::page_size);
+      if (bank.second == cpu::ram_bank) pages_in_ram.set(address / cpu::page_size);
+      if (state_.is_banked(address) && !contains(compiled.assumptions.banks, bank)) {
+        compiled.assumptions.banks.push_back(bank);
+      }
+    }
+  }
+  const cpu::PageSet new_pages = pages_in_ram & ~history_.pages_with_code;
+  if (new_pages.none()) return;
+  history_.pages_with_code |= new_pages;
+  retire_if([&](const Compiled& region) { return (region.assumptions.unchecked_writes & new_pages).any(); });
+}
+
+/// Marks the bytes that the region stores to as changing. True if it took one of them for a constant itself.
+bool Jit::mark_written_code(const Compiled& compiled) {
+  bool is_stale = false;
+  for (const std::uint16_t address : compiled.assumptions.written) {
+    if (history_.has(address, mark::changes)) continue;
+    code_changed(address);
+    is_stale =
+        is_stale || (compiled.code_pages[address / cpu::page_size] && contains(compiled.assumptions.code, address));
+  }
+  return is_stale;
+}
+
+void Jit::code_changed(std::uint16_t address) {
+  history_.marks[address] |= mark::changes;
+  if ((state_.traps[address] & cpu::trap::code) == 0) return;
+  state_.traps[address] ^= cpu::trap::code;
+  retire_code_at(address);
+}
+
+void Jit::traps_added(std::uint16_t address, std::uint8_t traps) {
+  const std::size_t page = address / cpu::page_size;
+  const auto added = static_cast<std::uint8_t>(traps & owner_traps & ~history_.marks[address]);
+  history_.marks[address] |= added;
+  if ((traps & mark::pause) != 0) links_[link_key(address, false)] = links_[link_key(address, true)] = no_code;
+  if ((added & mark::pause) != 0) retire_code_at(address);
+  if ((added & mark::read) != 0) {
+    history_.pages_with_read_traps.set(page);
+    retire_if([&](const Compiled& region) { return region.assumptions.unchecked_reads[page]; });
+  }
+  if ((added & mark::write) != 0) {
+    history_.pages_with_write_traps.set(page);
+    retire_if([&](const Compiled& region) { return region.assumptions.unchecked_writes[page]; });
+  }
+}
+
+cpu::PageSet Jit::take_written_pages() { return std::exchange(has_run_, false) ? unchecked_writes_ : cpu::PageSet(); }
+
+/// The code stays in the cache, since it may be what is running.
+template <typename Predicate>
+void Jit::retire_if(Predicate is_stale) {
+  statistics_.retired += std::erase_if(regions_, [&](const auto& entry) {
+    const Compiled& region = entry.second;
+    if (!is_stale(region)) return false;
+    if (links_[region.key] == region.entry) links_[region.key] = no_code;
+    return true;
+  });
+}
+
+void Jit::retire_code_at(std::uint16_t address) {
+  retire_if([&](const Compiled& region) {
+    return region.code_pages[address / cpu::page_size] && contains(region.assumptions.code, address);
+  });
+}
+
+void Jit::retire_all() {
+  retire_if([](const Compiled&) { return true; });
+  host_->clear();
+}
+
+}  // namespace test65::jit

@@ -1,0 +1,119 @@
+#pragma once
+
+// The Core whose values are IR values. Running an instruction on it appends that instruction's operations, and leaves
+// in `outcome` what the translator must turn into edges.
+
+#include <cstddef>
+#include <tuple>
+
+#include "jit/memory_access.h"
+
+namespace test65::jit {
+
+class TranslatingCore : public Builder {
+ public:
+  struct Outcome {
+    /// Where control goes, unless a branch is taken.
+    Value next{};
+    Value decimal{};
+    Value taken{};
+    Value target{};
+    Value crosses_page{};
+    /// A write that may be trapped, held back until the registers after the instruction are known.
+    std::optional<Operation> last_write{};
+  };
+
+  TranslatingCore(Region& region, const cpu::State& state, const History& history, Assumptions& assumptions)
+      : Builder(region), memory(*this, state, history, assumptions), variant_(state.variant) {}
+
+  SlotValues slots() const { return {a, x, y, s, carry, overflow, nz}; }
+
+  void begin_block(std::int32_t cycles_owed) {
+    std::tie(a, x, y, s, carry, overflow, nz) = std::tuple_cat(Builder::begin_block());
+    cycles = cycles_owed;
+    memory.forget();
+  }
+
+  void begin_instruction(std::uint16_t pc, bool decimal, unsigned length) {
+    pc_ = pc;
+    decimal_ = decimal;
+    outcome = {.next = address_of(length), .decimal = bit(decimal)};
+    carry = settled(carry);
+  }
+
+  /// Emits the write that is being held back, with no way to leave after it.
+  void emit_last_write() {
+    if (outcome.last_write) emit(*std::exchange(outcome.last_write, std::nullopt));
+  }
+
+  bool decimal() const { return decimal_; }
+  bool adds_in_decimal() const { return decimal_ && cpu::has_decimal_mode(variant_); }
+  bool is_cmos() const { return cpu::is_cmos(variant_); }
+
+  Value interrupt_disable() {
+    return emit({.code = Code::load, .type = Type::bit, .number = offsetof(cpu::State, interrupt_disable)});
+  }
+  void set_interrupt_disable(Value value) { store_flag(offsetof(cpu::State, interrupt_disable), value); }
+  void set_decimal(Value value) {
+    outcome.decimal = value;
+    store_flag(offsetof(cpu::State, decimal), value);
+  }
+
+  Value address_of(unsigned offset) const { return word(pc_ + offset); }
+  Value fetch(unsigned offset) {
+    emit_last_write();
+    return memory.fetch(static_cast<std::uint16_t>(pc_ + offset));
+  }
+  Value read(Value address, cpu::Purpose purpose) { return memory.read(address, purpose); }
+  void write(Value address, Value value, cpu::Purpose purpose) {
+    emit_last_write();
+    outcome.last_write = memory.write(address, value, purpose);
+  }
+
+  void spend(unsigned count) { cycles += static_cast<std::int32_t>(count); }
+  void spend_if(Value condition) {
+    if (condition.is_constant()) {
+      spend(condition.number());
+    } else {
+      emit({.code = Code::spend, .arguments = {condition}});
+    }
+  }
+  void spend_if_page_crossed(Value base, Value offset) {
+    const Value base_low = low(base);
+    if (base_low.is_constant() && offset.is_constant()) {
+      spend((base_low.number() + offset.number()) >> 8);
+    } else if (!base_low.is(0) && !offset.is(0)) {
+      emit({.code = Code::spend_crossing, .arguments = {base_low, offset}});
+    }
+  }
+
+  void jump(Value target) { outcome.next = target; }
+  void branch(Value taken, Value target, Value crosses_page) {
+    outcome.taken = taken;
+    outcome.target = target;
+    outcome.crosses_page = crosses_page;
+  }
+
+  MemoryAccess memory;
+  Value a;
+  Value x;
+  Value y;
+  Value s;
+  Value carry;
+  Value overflow;
+  Value nz;
+  /// Spent on the way here, and not yet added to the count.
+  std::int32_t cycles = 0;
+  Outcome outcome;
+
+ private:
+  void store_flag(std::uint32_t offset, Value value) {
+    emit({.code = Code::store, .number = offset, .arguments = {Value(), value}});
+  }
+
+  cpu::Variant variant_;
+  std::uint16_t pc_ = 0;
+  bool decimal_ = false;
+};
+
+}  // namespace test65::jit

@@ -1,0 +1,106 @@
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "machine/memory_map.h"
+
+namespace test65::machine {
+namespace {
+
+constexpr std::uint16_t direction_register = 0;
+constexpr std::uint16_t port_register = 1;
+constexpr std::uint16_t basic_start = 0xA000;
+constexpr std::uint16_t io_start = 0xD000;
+constexpr std::uint16_t kernal_start = 0xE000;
+constexpr std::size_t rom_size = 0x2000;
+constexpr std::size_t io_size = 0x1000;
+
+constexpr unsigned loram = 1;
+constexpr unsigned hiram = 2;
+constexpr unsigned charen = 4;
+
+struct Rom {
+  std::vector<std::uint8_t> bytes;
+  /// New bytes are a new bank, so that code compiled from the old ones no longer runs.
+  cpu::BankId bank = 1;
+};
+
+/// The 6510's port registers live in RAM at $00 and $01, so reading them needs no trap.
+class C64Map final : public MemoryMap {
+ public:
+  explicit C64Map(cpu::State& state) : state_(state) {
+    state.make_banked(basic_start, rom_size, rom_size);
+    state.make_banked(io_start, io_size, io_size);
+    state.make_banked(kernal_start, rom_size, rom_size);
+    state.traps[direction_register] |= cpu::trap::write | cpu::trap::changes;
+    state.traps[port_register] |= cpu::trap::write | cpu::trap::changes;
+    for (std::size_t address = io_start; address < io_start + io_size; ++address) {
+      state.traps[address] |= cpu::trap::write;
+    }
+  }
+
+  void reset() override {
+    if (std::exchange(io_is_dirty_, false)) io_.fill(0);
+    state_.ram[direction_register] = 0x2F;
+    state_.ram[port_register] = 0x37;
+    switch_banks();
+  }
+
+  void load_rom(std::uint16_t address, std::span<const std::uint8_t> bytes) override {
+    Rom& rom = address == basic_start ? basic_ : address == kernal_start ? kernal_ : characters_;
+    std::vector<std::uint8_t> padded(bytes.begin(), bytes.end());
+    padded.resize(rom.bytes.size());
+    if (padded == rom.bytes) return;
+    rom = {std::move(padded), static_cast<cpu::BankId>(rom.bank + 1)};
+    mode_.reset();
+    switch_banks();
+  }
+
+  bool keeps_register_at(std::uint16_t address) const override { return address <= port_register; }
+
+  Written write(std::uint16_t address, std::uint8_t value) override {
+    if (keeps_register_at(address)) {
+      state_.ram[address] = value;
+      return switch_banks() ? Written::switched_banks : Written::to_device;
+    }
+    if (state_.banks[address >> cpu::window_shift] != cpu::device_bank) return Written::not_taken;
+    io_[address - io_start] = value;
+    io_is_dirty_ = true;
+    return Written::to_device;
+  }
+
+ private:
+  bool switch_banks() {
+    // A line set to input floats high.
+    const unsigned mode = (state_.ram[port_register] | ~unsigned{state_.ram[direction_register]}) & 7;
+    if (std::exchange(mode_, mode) == mode) return false;
+    show(basic_start, basic_, (mode & (loram | hiram)) == (loram | hiram));
+    show(kernal_start, kernal_, (mode & hiram) != 0);
+    const bool has_chips = (mode & (loram | hiram)) != 0;
+    if (has_chips && (mode & charen) != 0) {
+      state_.map(io_start, io_size, io_.data(), cpu::device_bank);
+    } else {
+      show(io_start, characters_, has_chips);
+    }
+    return true;
+  }
+
+  void show(std::uint16_t address, const Rom& rom, bool visible) {
+    const std::uint8_t* bytes = visible ? rom.bytes.data() : &state_.ram[address];
+    state_.map(address, rom.bytes.size(), bytes, visible ? rom.bank : cpu::ram_bank);
+  }
+
+  cpu::State& state_;
+  Rom basic_{std::vector<std::uint8_t>(rom_size)};
+  Rom kernal_{std::vector<std::uint8_t>(rom_size)};
+  Rom characters_{std::vector<std::uint8_t>(io_size)};
+  std::array<std::uint8_t, io_size> io_{};
+  bool io_is_dirty_ = false;
+  std::optional<unsigned> mode_;
+};
+
+}  // namespace
+
+std::unique_ptr<MemoryMap> make_c64_map(cpu::State& state) { return std::make_unique<C64Map>(state); }
+
+}  // namespace test65::machine

@@ -1,0 +1,48 @@
+#include "machine/engine.h"
+
+#include <algorithm>
+
+namespace test65::machine {
+
+using cpu::Pause;
+
+bool jit_is_available() { return jit::make_host(jit::Settings().cache_size) != nullptr; }
+
+Engine::Engine(cpu::State& state, const EngineSettings& settings) : state_(state), settings_(settings) {
+  if (settings.kind == EngineKind::jit) settings_.warm_up_cycles = settings_.hot_arrivals = 0;
+}
+
+Pause Engine::run(std::uint64_t limit) {
+  if (settings_.kind == EngineKind::interpreter) return cpu::interpret(state_, limit);
+  if (std::uint64_t& left = settings_.warm_up_cycles; left > 0) {
+    const std::uint64_t start = state_.cycles;
+    const Pause pause = cpu::interpret(state_, std::min(limit, start + left));
+    left -= std::min(left, state_.cycles - start);
+    if (pause != Pause::limit || state_.cycles > limit) return pause;
+  }
+  return run_hot(limit);
+}
+
+Pause Engine::run_hot(std::uint64_t limit) {
+  if (!heat_) {
+    heat_ = std::make_unique<cpu::Heat>();
+    heat_->threshold = settings_.hot_arrivals;
+  }
+  Pause pause = Pause::handover;
+  while (pause == Pause::handover) {
+    if (jit::Jit::is_near(state_, limit)) return cpu::interpret(state_, limit);
+    if (!heat_->arrive(state_.pc)) {
+      pause = cpu::interpret(state_, limit, heat_.get());
+      continue;
+    }
+    if (!jit_) jit_ = jit::Jit::create(state_, *heat_, settings_.jit);
+    if (!jit_) {
+      settings_.kind = EngineKind::interpreter;
+      return cpu::interpret(state_, limit);
+    }
+    pause = jit_->run(limit);
+  }
+  return pause;
+}
+
+}  // namespace test65::machine
