@@ -1,0 +1,16 @@
+#pragma once
+
+// Command lines for a user to paste into a shell.
+
+#include "cli/options.h"
+
+namespace test65::cli {
+
+/// The selection as options, each after a blank.
+std::string selection_options(const model::Selection& selection);
+
+/// Runs that test again or, with shared state, all that it depends on.
+std::string rerun_command(Dialect dialect, const std::string& program_path, const RunCommand& command,
+                          const model::TestResult& result);
+
+}  // namespace test65::cli

@@ -1,0 +1,109 @@
+#pragma once
+
+// A suite file as it was written. Nothing is resolved, and no other file has been opened.
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/plan.h"
+
+namespace test65::formats::suite::syntax {
+
+/// What can stand before parentheses in a statement or value.
+enum class Builtin : std::uint8_t {
+  jsr,
+  assert,
+  memfill,
+  memdump,
+  poke,
+  peekbyte,
+  peekword,
+  memchk,
+  memcmp,
+  remote,
+  uci
+};
+
+struct Node {
+  enum class Kind : std::uint8_t {
+    number,
+    boolean,
+    string,
+    symbol,
+    processor_register,
+    cycles,
+    parentheses,
+    binary,
+    /// `.l`, `.h`, `.b` and `.w`
+    low_byte,
+    high_byte,
+    byte,
+    word,
+    /// Its operands are the arguments without a name.
+    call,
+    /// `name = value` among a call's arguments.
+    option,
+    assignment,
+  };
+
+  Kind kind = Kind::number;
+  model::Operator op = model::Operator::add;
+  model::Register name = model::Register::a;
+  Builtin builtin = Builtin::jsr;
+  /// Levels of nodes from here down, which the parser limits so that recursion is safe.
+  std::uint16_t depth = 1;
+  std::int64_t number = 0;
+  /// The name of a symbol, call or option, or a string with its escapes.
+  std::string_view text{};
+  Span span{};
+  /// The operands, as a list.
+  const Node* first = nullptr;
+  const Node* next = nullptr;
+
+  const Node& operand(std::size_t index) const {
+    const Node* node = first;
+    while (index-- > 0) node = node->next;
+    return *node;
+  }
+
+  /// The value given for a named option, or null.
+  const Node* option(std::string_view wanted) const {
+    for (const Node* node = first; node != nullptr; node = node->next) {
+      if (node->kind == Kind::option && node->text == wanted) return node->first;
+    }
+    return nullptr;
+  }
+
+  bool option_or(std::string_view wanted, bool otherwise) const {
+    const Node* value = option(wanted);
+    return value != nullptr ? value->number != 0 : otherwise;
+  }
+};
+
+struct Item {
+  enum class Kind : std::uint8_t { symbols, load, rom, ultimate, setup, test };
+
+  Kind kind = Kind::test;
+  /// The keyword with its arguments.
+  const Node* head = nullptr;
+  std::vector<const Node*> statements{};
+};
+
+struct Suite {
+  std::string name;
+  model::System system = model::System::generic_6502;
+  std::vector<Item> items{};
+  /// Its `symbols` or `system` may be what could not be parsed, so their lack is no further mistake.
+  bool is_damaged = false;
+};
+
+struct File {
+  const SourceFile* source = nullptr;
+  std::vector<Suite> suites{};
+  std::deque<Node> nodes{};
+};
+
+}  // namespace test65::formats::suite::syntax

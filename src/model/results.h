@@ -1,0 +1,76 @@
+#pragma once
+
+// What happened when a Plan ran. Reporters render this and compute nothing.
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/plan.h"
+
+namespace test65::model {
+
+enum class Verdict : std::uint8_t { passed, failed, skipped };
+
+struct Comparison {
+  std::int64_t left = 0;
+  Operator op = Operator::equal;
+  std::int64_t right = 0;
+};
+
+struct Failure {
+  /// A test goes on after a failed assertion, and ends at a fault.
+  enum class Kind : std::uint8_t { assertion, fault };
+
+  Kind kind = Kind::fault;
+  Span span{};
+  /// What is wrong with the marked text.
+  std::string label{};
+  /// The author's own words for an assertion.
+  std::string text{};
+  std::optional<Comparison> comparison{};
+  /// How it came about, and what to do.
+  std::vector<std::string> notes{};
+};
+
+struct TestResult {
+  const Suite* suite = nullptr;
+  const Test* test = nullptr;
+  Verdict verdict = Verdict::skipped;
+  std::uint64_t cycles = 0;
+  double seconds = 0;
+  std::vector<Failure> failures{};
+  /// Lines of memory dumps.
+  std::string output{};
+  /// Lines of instructions.
+  std::string trace{};
+};
+
+struct Totals {
+  std::size_t passed = 0;
+  std::size_t failed = 0;
+  std::size_t skipped = 0;
+  /// Selected, but after the failure that stopped the run.
+  std::size_t not_run = 0;
+
+  void count(Verdict verdict) {
+    ++(verdict == Verdict::passed ? passed : verdict == Verdict::failed ? failed : skipped);
+  }
+};
+
+/// Receives a run as it goes, in the order of the files, one call at a time.
+class ResultSink {
+ public:
+  virtual ~ResultSink() = default;
+
+  virtual void begin_suite(const Suite& /*suite*/) {}
+  virtual void add(const TestResult& result) = 0;
+  virtual void end_suite(const Suite& /*suite*/, const Totals& /*totals*/) {}
+  virtual void end_run(const Totals& totals) = 0;
+};
+
+using ResultSinks = std::span<const std::unique_ptr<ResultSink>>;
+
+}  // namespace test65::model

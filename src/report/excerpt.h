@@ -1,0 +1,33 @@
+#pragma once
+
+// Mistakes and failures, shown where they are:
+//
+//     --> tests/math.6502:12:10
+//      |
+//   12 |     jsr([mutliply])
+//      |          ^^^^^^^^ not among the 214 symbols in build/math.sym
+
+#include <span>
+
+#include "base/diagnostic.h"
+#include "model/results.h"
+#include "report/console.h"
+
+namespace test65::report {
+
+enum class Headline {
+  /// "error: MESSAGE"
+  own,
+  /// "Error at FILE:LINE:COLUMN - MESSAGE"
+  sim6502,
+};
+
+std::string render(const Diagnostic& diagnostic, Headline headline, const Console& console);
+
+/// All of a test's failures, and then `last_note` unless it is empty.
+std::string render(std::span<const model::Failure> failures, std::string_view last_note, const Console& console);
+
+/// In one line, without its place.
+std::string summary(const model::Failure& failure);
+
+}  // namespace test65::report

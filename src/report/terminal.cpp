@@ -1,0 +1,60 @@
+#include "report/terminal.h"
+
+#include <utility>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "report/excerpt.h"
+
+namespace test65::report {
+namespace {
+
+using model::Verdict;
+
+/// Cycle counts end at this column, where the name leaves room.
+constexpr std::size_t line_width = 78;
+
+std::string headline(const model::TestResult& result, const Console& console) {
+  const std::string name = printable(result.suite->name + " / " + result.test->id);
+  if (result.verdict == Verdict::skipped) return format("{}  {}\n", console.styled(Style::caution, "SKIP"), name);
+  std::string line =
+      result.verdict == Verdict::passed ? console.styled(Style::good, "PASS") : console.styled(Style::bad, "FAIL");
+  const std::string cycles = counted(result.cycles, "cycle");
+  const std::size_t used = std::string_view("PASS  ").size() + count_characters(name) + cycles.size();
+  return line.append("  ").append(name).append(std::max(line_width, used + 2) - used, ' ').append(cycles).append("\n");
+}
+
+}  // namespace
+
+void TerminalReport::add(const model::TestResult& result) {
+  if (result.verdict != Verdict::failed) {
+    if (quiet_) return;
+    console_.write(headline(result, console_) + result.output);
+    needs_blank_line_ = true;
+    return;
+  }
+  const std::string& description = result.test->description;
+  console_.write(format("{}{}{}{}{}{}\n", std::exchange(needs_blank_line_, false) ? "\n" : "",
+                        headline(result, console_),
+                        description.empty() ? "" : format("      {}\n", printable(description)), result.trace,
+                        result.output, render(result.failures, "rerun: " + rerun_(result), console_)));
+}
+
+void TerminalReport::end_run(const model::Totals& totals) {
+  if (needs_blank_line_) console_.write("\n");
+  if (totals.not_run > 0)
+    console_.write(format("Stopped at the first failure, with {} not run.\n", counted(totals.not_run, "test")));
+  const std::string skipped = totals.skipped > 0 ? format(", {} skipped", totals.skipped) : "";
+  const std::string line = format("{} passed, {} failed{}", totals.passed, totals.failed, skipped);
+  console_.write(console_.styled(totals.failed > 0 ? Style::bad : Style::good, line) + "\n");
+}
+
+std::string list_ids(const model::Plan& plan, std::string_view indent) {
+  std::string text;
+  for (const model::Suite& suite : plan.suites) {
+    for (const model::Test& test : suite.tests) text.append(indent).append(printable(test.id)).append("\n");
+  }
+  return text;
+}
+
+}  // namespace test65::report

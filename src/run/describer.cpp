@@ -1,0 +1,84 @@
+#include "run/describer.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace test65::run {
+namespace {
+
+/// How far past a label of unknown size an address is still named after it.
+constexpr unsigned data_reach = 1;
+constexpr unsigned code_reach = 255;
+
+constexpr std::size_t dump_width = 8;
+constexpr std::size_t max_quoted_length = 80;
+
+std::string with_name(const std::string& name, std::uint16_t address) {
+  return name.empty() ? hex_address(address) : format("{} ({})", name, hex_address(address));
+}
+
+/// With single spaces and, unless a quote might hide its start, no comment.
+std::string tidy(std::string_view line) {
+  if (const std::size_t end = line.find_first_of(";'\""); end != std::string_view::npos && line[end] == ';') {
+    line = line.substr(0, end);
+  }
+  std::string text(line);
+  std::ranges::replace(text, '\t', ' ');
+  return join(split_list(text, ' '), " ");
+}
+
+}  // namespace
+
+std::string Describer::data(std::uint16_t address) const {
+  return with_name(symbols_.name_near(address, data_reach), address);
+}
+
+std::string Describer::code(std::uint16_t address) const {
+  // Outside the program, the nearest symbol is more likely a constant than a label.
+  const bool is_loaded = std::ranges::any_of(
+      machine_.loads, [&](const auto& image) { return address >= image->address && address < image->end(); });
+  return with_name(symbols_.name_near(address, is_loaded ? code_reach : 0), address);
+}
+
+std::string Describer::mnemonic(const backend::Step& step) const {
+  return cpu::disassemble(variant_, step.instruction).substr(0, 3);
+}
+
+std::string Describer::instruction(const backend::Step& step) const {
+  const std::string disassembly = cpu::disassemble(variant_, step.instruction);
+  const std::string place = code(step.instruction.address);
+  const std::optional<program::SourceLine> line = symbols_.line_at(step.instruction.address);
+  if (!line) return format("`{}` at {}", disassembly, place);
+  const std::string text = tidy(line->text);
+  if (text.empty() || text.size() > max_quoted_length) return format("`{}` at {}, {}", disassembly, line->place, place);
+  // The line may be C, a macro call, data, or code that has since been overwritten.
+  if (to_lower(text).find(to_lower(mnemonic(step))) == std::string::npos) {
+    return format("`{}` from `{}` at {}, {}", disassembly, text, line->place, place);
+  }
+  return format("`{}` at {}, {}", text, line->place, place);
+}
+
+std::string Describer::trace_line(const backend::Step& step) const {
+  return format("{}: {:<14} {}\n", hex_address(step.instruction.address), cpu::disassemble(variant_, step.instruction),
+                cpu::describe(step.registers));
+}
+
+std::string Describer::dump(std::uint16_t address, std::span<const std::uint8_t> bytes) const {
+  const std::string name = symbols_.name_at(address);
+  std::string text = format("[memdump] {}{}, {} bytes:\n", hex_address(address),
+                            name.empty() ? "" : format(" ({})", name), bytes.size());
+  for (std::size_t offset = 0; offset < bytes.size(); offset += dump_width) {
+    std::string numbers;
+    std::string characters;
+    for (const std::uint8_t byte : bytes.subspan(offset, std::min(dump_width, bytes.size() - offset))) {
+      numbers += format("{:02X} ", byte);
+      characters += byte >= ' ' && byte <= '~' ? static_cast<char>(byte) : '.';
+    }
+    text += format("{:04X}: {:<{}}|  {}|\n", address + offset, numbers, 3 * dump_width, characters);
+  }
+  return text;
+}
+
+}  // namespace test65::run

@@ -1,0 +1,32 @@
+#pragma once
+
+// Puts addresses and instructions into the user's own terms: labels and source lines.
+
+#include "backend/backend.h"
+
+namespace test65::run {
+
+class Describer {
+ public:
+  Describer(const model::Test& test, cpu::Variant variant)
+      : symbols_(*test.symbols), machine_(*test.machine), variant_(variant) {}
+
+  /// "product+1 ($00FD)", or only the address.
+  std::string data(std::uint16_t address) const;
+  std::string code(std::uint16_t address) const;
+
+  /// "`sta product+1` at src/math.s:41, multiply+12 ($C01E)", as far as that is known.
+  std::string instruction(const backend::Step& step) const;
+  std::string mnemonic(const backend::Step& step) const;
+
+  /// These end in a line break, and have sim6502's layout.
+  std::string trace_line(const backend::Step& step) const;
+  std::string dump(std::uint16_t address, std::span<const std::uint8_t> bytes) const;
+
+ private:
+  const program::Symbols& symbols_;
+  const model::MachineSetup& machine_;
+  cpu::Variant variant_;
+};
+
+}  // namespace test65::run

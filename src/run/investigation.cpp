@@ -1,0 +1,84 @@
+#include "run/investigation.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+
+namespace test65::run {
+namespace {
+
+constexpr std::size_t max_calls_shown = 12;
+
+/// More than any `max_trace_length` instructions take.
+constexpr std::uint64_t trace_cycles = (max_trace_length + 2) * cpu::max_instruction_cycles;
+
+}  // namespace
+
+Investigation::Investigation(const Questions& questions, const Describer& describer,
+                             std::function<void(const backend::Step&)> on_step)
+    : describer_(describer),
+      on_step_(std::move(on_step)),
+      open_questions_(questions.wrong_bytes.size()),
+      ending_cycle_(on_step_ ? 0 : questions.last_cycle - std::min(questions.last_cycle, trace_cycles)) {
+  recording_.first_seen_cycle = open_questions_ > 0 ? 0 : ending_cycle_;
+  recording_.on_step = [this](const backend::Step& step) { see(step); };
+  for (const std::uint16_t address : questions.wrong_bytes) recording_.last_writes[address];
+}
+
+void Investigation::see(const backend::Step& step) {
+  if (on_step_) on_step_(step);
+  ++steps_in_call_;
+  last_steps_.push_back(step);
+  if (last_steps_.size() <= max_trace_length) return;
+  last_steps_.pop_front();
+  is_trace_cut_ = true;
+}
+
+void Investigation::statement_wrote(std::uint16_t address, const Span& statement) {
+  const auto watched = recording_.last_writes.find(address);
+  if (watched == recording_.last_writes.end()) return;
+  watched->second.reset();
+  written_by_statement_[address] = statement;
+}
+
+std::string Investigation::last_writer(std::uint16_t address) {
+  if (--open_questions_ == 0) recording_.first_seen_cycle = ending_cycle_;
+  const std::string byte = describer_.data(address);
+  if (const std::optional<backend::Step>& step = recording_.last_writes[address]) {
+    return format("{} was last written by {}, with A=${:02X} X=${:02X} Y=${:02X}", byte, describer_.instruction(*step),
+                  step->registers.a, step->registers.x, step->registers.y);
+  }
+  if (const auto found = written_by_statement_.find(address); found != written_by_statement_.end()) {
+    const Span& statement = found->second;
+    return format("{} was set on line {}, and the program has not written it since", byte,
+                  statement.file->line_number(statement.begin));
+  }
+  return format("{} was never written in this test", byte);
+}
+
+std::vector<std::string> Investigation::way_to(const backend::Step& step) const {
+  std::vector<std::string> notes;
+  const std::vector<backend::Step>& calls = recording_.open_calls;
+  // The instruction that failed is the last one seen, unless it never ran.
+  const std::size_t back = !last_steps_.empty() && last_steps_.back().registers == step.registers ? 2 : 1;
+  if (std::min(steps_in_call_, last_steps_.size()) >= back) {
+    const backend::Step& before = last_steps_[last_steps_.size() - back];
+    if (calls.empty() || calls.back().registers != before.registers) {
+      notes.push_back("after " + describer_.instruction(before));
+    }
+  }
+  for (std::size_t depth = 0; depth < std::min(calls.size(), max_calls_shown); ++depth) {
+    notes.push_back("called by " + describer_.instruction(calls[calls.size() - 1 - depth]));
+  }
+  if (calls.size() > max_calls_shown)
+    notes.push_back(format("and {}", counted(calls.size() - max_calls_shown, "outer call")));
+  return notes;
+}
+
+std::string Investigation::trace() const {
+  std::string text = is_trace_cut_ ? format("(only the last {} instructions)\n", with_commas(max_trace_length)) : "";
+  for (const backend::Step& step : last_steps_) text += describer_.trace_line(step);
+  return text;
+}
+
+}  // namespace test65::run

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "machine/engine.h"
+#include "run/test_run.h"
+
+namespace test65::run {
+
+struct RunOptions {
+  machine::EngineSettings engine{};
+  /// 0 for one on each core.
+  unsigned threads = 0;
+  /// The tests of a suite run in order on one machine.
+  bool shared_state = false;
+  bool fail_fast = false;
+  /// If set, takes every instruction as it runs, and there is one thread.
+  LineSink trace{};
+};
+
+/// The sinks get the same results in the same order, however many threads there are.
+model::Totals run_plan(const model::Plan& plan, const RunOptions& options, model::ResultSinks sinks);
+
+}  // namespace test65::run

@@ -1,0 +1,39 @@
+add_executable(unit_tests
+  support/drive.cpp
+  support/random_program.cpp
+  unit/arithmetic_test.cpp
+  unit/cpu_test.cpp
+  unit/jit_test.cpp
+  unit/random_programs_test.cpp
+  unit/symbols_test.cpp
+  unit/text_test.cpp)
+target_include_directories(unit_tests PRIVATE .)
+target_link_libraries(unit_tests PRIVATE test65_machine test65_program GTest::gtest_main)
+set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+include(GoogleTest)
+gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST)
+
+add_test(NAME long.random_programs COMMAND unit_tests --gtest_filter=RandomPrograms.*)
+set_tests_properties(long.random_programs PROPERTIES LABELS slow ENVIRONMENT TEST65_RANDOM_SECONDS=300)
+
+set(engines interp)
+if(NOT TEST65_JIT_HOST STREQUAL none)
+  list(APPEND engines jit)
+endif()
+
+foreach(folder suite)
+  foreach(engine auto ${engines})
+    add_test(NAME conformance.${folder}.${engine} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance
+             COMMAND Python3::Interpreter run.py $<TARGET_FILE_DIR:test65> ${folder} --engine ${engine})
+  endforeach()
+endforeach()
+
+file(GLOB command_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file ${command_tests})
+  string(REGEX REPLACE "^test_|\\.py$" "" name ${file})
+  add_test(NAME cli.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli
+           COMMAND Python3::Interpreter -B -m unittest test_${name})
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT
+                       "TEST65_BIN=$<TARGET_FILE_DIR:test65>;TEST65_JIT_HOST=${TEST65_JIT_HOST}")
+endforeach()

@@ -1,0 +1,72 @@
+#include <gtest/gtest.h>
+
+#include "machine/machine.h"
+
+namespace test65::tests {
+namespace {
+
+using Code = std::vector<std::uint8_t>;
+
+class JitTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!machine::jit_is_available()) GTEST_SKIP() << "this build has no JIT";
+  }
+
+  /// Runs to the first BRK, and returns how many cycles were interpreted.
+  std::uint64_t run_from(std::uint16_t start) {
+    cpu::State& state = machine.state();
+    const std::uint64_t before = state.cycles - machine.jit_statistics().cycles;
+    state.pc = start;
+    while (machine.run(cpu::no_cycle_limit), state.instruction_at(state.pc).op != cpu::Op::brk) machine.step();
+    return state.cycles - machine.jit_statistics().cycles - before;
+  }
+
+  machine::Machine machine{{cpu::Variant::nmos, machine::Board::c64}, {machine::EngineKind::jit}};
+};
+
+TEST_F(JitTest, DecimalArithmeticStaysCompiled) {
+  machine.load(0x1000, Code{0xF8, 0xA2, 57, 0x18, 0x69, 0x01, 0xCA, 0xD0, 0xFA});  // SED, then 57 times ADC #1
+  EXPECT_EQ(run_from(0x1000), 0);
+  EXPECT_EQ(machine.state().a, 0x57);
+}
+
+TEST_F(JitTest, APatchedOperandCostsNoRecompilation) {
+  machine.load(0x1000, Code{0x8A, 0x8D, 0x00, 0x20, 0xEE, 0x02, 0x10, 0xE8, 0xD0, 0xF6});  // STA $20nn, INC nn
+  EXPECT_EQ(run_from(0x1000), 0);
+  EXPECT_EQ(machine.peek(0x20C7), 0xC7);
+  EXPECT_EQ(machine.jit_statistics().compiled, 1);
+}
+
+TEST_F(JitTest, AnOpcodeThatAlternatesIsLearnt) {
+  // Each round flips $1000 between INY and DEY.
+  machine.load(0x1000, Code{0xC8, 0xAD, 0x00, 0x10, 0x49, 0x40, 0x8D, 0x00, 0x10, 0xE8, 0xE0, 201, 0xD0, 0xF2});
+  EXPECT_LE(run_from(0x1000), 2);
+  EXPECT_EQ(machine.state().y, 1);
+}
+
+TEST_F(JitTest, CodeSurvivesAResetAndABankSwitch) {
+  machine.load(0xE000, Code{0xA9, 1});
+  machine.load_rom(0xE000, Code{0xA9, 2});
+  for (int round = 0; round < 3; ++round) {
+    machine.reset();
+    run_from(0xE000);
+    EXPECT_EQ(machine.state().a, 2);
+    machine.poke(1, 0x35);
+    run_from(0xE000);
+    EXPECT_EQ(machine.state().a, 1);
+  }
+  EXPECT_EQ(machine.jit_statistics().compiled, 2);
+}
+
+TEST_F(JitTest, AResetUndoesWhatCompiledCodeWrote) {
+  machine.load(0x1000, Code{0xA9, 7, 0x8D, 0x00, 0x40, 0x9D, 0xF0, 0x50, 0xE8, 0xD0, 0xFA});
+  run_from(0x1000);
+  EXPECT_EQ(machine.peek(0x51EF), 7);
+  machine.reset();
+  EXPECT_EQ(machine.peek(0x4000), 0);
+  EXPECT_EQ(machine.peek(0x51EF), 0);
+}
+
+}  // namespace
+}  // namespace test65::tests
