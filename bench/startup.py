@@ -13,10 +13,13 @@ TRIES_PER_RUN = 40
 
 
 def report_startup(test65: Path, scratch: Path, runs: int) -> None:
+    one, thousand = write_tests(scratch / "one", 1), write_tests(scratch / "thousand", 1000)
     commands: dict[str, Command] = {
         EMPTY: [EMPTY],
-        "1 test": [test65, write_tests(scratch / "one", 1)],
-        "1,000 tests": [test65, write_tests(scratch / "thousand", 1000)],
+        "1 test": [test65, one],
+        "1,000 tests": [test65, thousand],
+        "1 scenario": [test65, one.with_suffix(".test.json")],
+        "1,000 scenarios": [test65, thousand.with_suffix(".test.json")],
     }
     tries = runs * TRIES_PER_RUN
     best = dict.fromkeys(commands, math.inf)

@@ -1,5 +1,6 @@
 """Times the workloads on each of test65's engines and on sim65."""
 
+import json
 import math
 import re
 import statistics
@@ -12,7 +13,7 @@ from process import BenchError, Command, describe, run
 from table import print_table
 
 ENGINE_OPTIONS = {"jit": ["--engine", "jit"], "auto": [], "interp": ["--engine", "interp"]}
-COLUMNS = [*ENGINE_OPTIONS, "suite"]
+COLUMNS = [*ENGINE_OPTIONS, "suite", "scenario"]
 MAX_SIM65_RUNS = 2
 SIM65_HEADER_SIZE = 12
 
@@ -49,6 +50,20 @@ def write_suite(name: str, image: Path, folder: Path) -> Path:
     return suite
 
 
+def write_scenario(name: str, image: Path, folder: Path) -> Path:
+    """With the default checks. The workloads' scratch space is in no segment, so it is listed as ignored."""
+    ignored = [{"start": {"address": "$2000"}, "size": "$6000"}]
+    config = {
+        "debugFile": str(image.with_suffix(".dbg")),
+        "maxCycleCount": "DISABLE",
+        "testMemoryAccess": {"ignoreList": ignored},
+    }
+    tests = {name: {"expected": {"register": {"A": {"value": 0}}}}}
+    scenario = folder / f"{name}.test.json"
+    scenario.write_text(json.dumps({"config": config, "target": {"start": {"address": "$0203"}}, "testCases": tests}))
+    return scenario
+
+
 def require_cycles(command: Command, stdout: str, expected: int) -> None:
     count = re.search(r"^(\d+) cycles\s*\Z", stdout, re.MULTILINE)
     if count is None:
@@ -59,6 +74,7 @@ def require_cycles(command: Command, stdout: str, expected: int) -> None:
 
 def time_workload(test65: Path, workload: Workload, image: Path, scratch: Path, runs: int) -> Timing:
     suite = write_suite(workload.name, image, scratch)
+    scenario = write_scenario(workload.name, image, scratch)
     best = dict.fromkeys(["sim65", *COLUMNS], math.inf)
 
     def timed(column: str, command: Command) -> str:
@@ -72,6 +88,7 @@ def time_workload(test65: Path, workload: Workload, image: Path, scratch: Path, 
             command: Command = [test65, "exec", "-c", *options, image]
             require_cycles(command, timed(engine, command), workload.cycles)
         timed("suite", [test65, suite])
+        timed("scenario", [test65, scenario, "--image", image])
         if attempt < MAX_SIM65_RUNS:
             timed("sim65", ["sim65", image])
     return Timing(workload, best)
@@ -99,7 +116,9 @@ def print_group(group: str, timings: Sequence[Timing]) -> None:
 
 def report_throughput(test65: Path, workloads: Sequence[Workload], images: Path, scratch: Path, runs: int) -> None:
     print(f"Speed as a multiple of sim65's, by CPU time: best of {runs} (sim65: of {min(runs, MAX_SIM65_RUNS)}).")
-    print("jit, auto and interp are `test65 exec`; suite is auto, called from a C64 suite.\n", flush=True)
+    print(
+        "jit, auto and interp are `test65 exec`; suite is a C64 suite; scenario has the default checks.\n", flush=True
+    )
     for group in dict.fromkeys(workload.group for workload in workloads):
         members = (workload for workload in workloads if workload.group == group)
         print_group(group, [time_workload(test65, member, images / member.file, scratch, runs) for member in members])

@@ -33,27 +33,31 @@ endif()
 
 test65_library(machine USES jit SOURCES c64_map.cpp engine.cpp machine.cpp)
 
-test65_library(program USES base SOURCES file_cache.cpp symbol_file.cpp symbols.cpp images/prg.cpp images/sim65.cpp
+test65_library(program USES base SOURCES file_cache.cpp symbol_file.cpp symbols.cpp segment_layout.cpp images/ines.cpp symbols/old_ld65.cpp images/prg.cpp images/sim65.cpp
                                          symbols/kickassembler.cpp symbols/ld65.cpp symbols/readers.cpp)
 
 test65_library(model USES program SOURCES expression.cpp selection.cpp)
 
-test65_library(formats USES model
-               SOURCES reading.cpp suite/expression_parser.cpp suite/lexer.cpp suite/lowering.cpp suite/parser.cpp
+test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
+               SOURCES linked_program.cpp reading.cpp test_files.cpp text/procedure.cpp
+                       json/config.cpp json/document.cpp json/expected.cpp json/project.cpp json/scenario.cpp
+                       json/scope.cpp json/setup.cpp json/target.cpp json/values.cpp
+                       suite/expression_parser.cpp suite/lexer.cpp suite/lowering.cpp suite/parser.cpp
                        suite/paths.cpp suite/signatures.cpp suite/statement_lowering.cpp)
 
-test65_library(backend USES model machine SOURCES sim/sim.cpp sim/sim_call.cpp)
+test65_library(backend USES model machine SOURCES sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
 test65_library(run USES backend PRIVATE Threads::Threads
-               SOURCES assertion.cpp describer.cpp evaluator.cpp investigation.cpp ordered_results.cpp runner.cpp
+               SOURCES assertion.cpp call_problems.cpp coverage.cpp register_use.cpp describer.cpp evaluator.cpp investigation.cpp ordered_results.cpp runner.cpp
                        test_run.cpp exec/exec.cpp exec/guest_files.cpp exec/sim65_calls.cpp)
 
 test65_library(report USES model PRIVATE ${TEST65_PUGIXML}
-               SOURCES console.cpp excerpt.cpp junit.cpp plan_details.cpp sim6502.cpp terminal.cpp)
+               SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp sim6502.cpp terminal.cpp)
 
 test65_library(cli USES formats report run PRIVATE CLI11::CLI11
-               SOURCES command_text.cpp complaints.cpp exec_command.cpp options.cpp run_command.cpp)
-set_property(SOURCE cli/options.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
+               SOURCES command_text.cpp dialect.cpp engine_options.cpp exec_command.cpp parser.cpp run_command.cpp
+                       run_options.cpp)
+set_property(SOURCE cli/parser.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
 
 add_executable(test65 cli/main.cpp)
 target_link_libraries(test65 PRIVATE test65_cli)
@@ -66,7 +70,7 @@ if(TEST65_STATIC AND TEST65_CAN_LINK_STATICALLY AND TARGET pugixml::static)
 endif()
 
 # The name that it is started under picks the command line.
-foreach(name sim6502)
+foreach(name sim6502 6502_tester)
   add_custom_command(TARGET test65 POST_BUILD WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
                      COMMAND ${CMAKE_COMMAND} -E create_hardlink $<TARGET_FILE_NAME:test65> ${name}${CMAKE_EXECUTABLE_SUFFIX})
 endforeach()

@@ -22,7 +22,7 @@ if(NOT TEST65_JIT_HOST STREQUAL none)
   list(APPEND engines jit)
 endif()
 
-foreach(folder suite)
+foreach(folder suite json text)
   foreach(engine auto ${engines})
     add_test(NAME conformance.${folder}.${engine} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance
              COMMAND Python3::Interpreter run.py $<TARGET_FILE_DIR:test65> ${folder} --engine ${engine})

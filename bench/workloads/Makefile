@@ -38,10 +38,10 @@ checksums: $(OUT)/recurse-host $(OUT)/stock-host
 	@for program in $^; do basename $$program -host; $$program | xargs printf '0x%04X\n' | xargs -n 8; done
 
 $(OUT)/%.sim: $(OUT)/%-frame.o $(OUT)/%.o $(HERE)bench.cfg
-	ld65 $(LAYOUT) -C $(HERE)bench.cfg -o $@ $(filter %.o,$^) sim6502.lib
+	ld65 $(LAYOUT) --dbgfile $(@:.sim=.dbg) -C $(HERE)bench.cfg -o $@ $(filter %.o,$^) sim6502.lib
 
 $(OUT)/%-frame.o: $(HERE)frame.s $(HERE)Makefile | $(OUT)
-	ca65 -D REPEAT=$(or $(REPEAT),$(REPEAT_$*)) -o $@ $<
+	ca65 -g -D REPEAT=$(or $(REPEAT),$(REPEAT_$*)) -o $@ $<
 
 $(OUT)/%.o: $(HERE)%.s | $(OUT)
 	ca65 -o $@ $<

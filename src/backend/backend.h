@@ -2,6 +2,7 @@
 
 // Where tests run. A back end holds one machine at a time, and knows nothing of statements or assertions.
 
+#include <deque>
 #include <functional>
 #include <limits>
 #include <map>
@@ -17,6 +18,8 @@ namespace test65::backend {
 struct Step {
   cpu::Encoded instruction{};
   cpu::Registers registers{};
+  /// It did not run then, since an interrupt came first.
+  bool was_interrupted = false;
 };
 
 /// What a back end is asked to note while a failed test runs again. Tests that pass never have one.
@@ -25,39 +28,74 @@ struct Recording {
   std::uint64_t first_seen_cycle = std::numeric_limits<std::uint64_t>::max();
   std::function<void(const Step&)> on_step{};
   std::optional<Step> last_seen{};
+  /// Called after an instruction that was seen has broken a rule.
+  std::function<void()> on_violation{};
 
   /// For each address asked about, the last instruction seen to write it.
   std::map<std::uint16_t, std::optional<Step>> last_writes{};
 
-  /// The JSRs that had not returned when the last call ended, outermost first.
+  /// The JSRs and interrupts that had not returned when the last call ended, outermost first.
   std::vector<Step> open_calls{};
 };
 
 struct CallRequest {
+  /// How it ends. The two addresses below are the values of its expressions.
+  const model::Call& rules;
   std::uint16_t target = 0;
   std::optional<std::uint16_t> stop_address{};
-  bool ends_at_closing_rts = true;
   std::uint64_t cycle_limit = cpu::no_cycle_limit;
 };
+
+/// An access that the machine's rules forbid.
+struct Violation {
+  model::Violation kind = model::Violation::read_only;
+  std::uint16_t address = 0;
+  bool is_write = false;
+  bool is_fetch = false;
+  /// These are known only if a recording saw the instruction.
+  std::optional<Step> step{};
+  std::vector<Step> open_calls{};
+};
+
+/// A test reports no more than this many.
+constexpr std::size_t max_violations = 8;
+
+/// A call is given up after this many mocks in a row, since they take no cycles.
+constexpr std::size_t max_mocks_in_a_row = 65536;
 
 struct CallResult {
   enum class End : std::uint8_t {
     returned,
     reached_stop,
     brk,
-    /// The cycle limit was passed.
-    timeout,
+    /// A limit was passed.
+    too_many_cycles,
+    too_many_instructions,
+    too_many_mocks,
     halted,
+    undocumented,
     jumped_to_itself,
-    /// The closing RTS ran, and pulled $0000.
+    /// It returned without reaching its stop address, or to nowhere.
     no_caller,
     /// Its result is no longer wanted.
     cancelled,
   };
 
   End end = End::returned;
-  /// The instruction that ended it or, for a timeout, the next one.
+  /// The instruction that ended it or, past a limit, the next one.
   Step step{};
+  /// The first for each kind and address.
+  std::vector<Violation> violations{};
+
+  bool timed_out() const { return end >= End::too_many_cycles && end <= End::too_many_mocks; }
+};
+
+/// The program's accesses to a watched address.
+struct Accesses {
+  std::uint64_t reads = 0;
+  std::uint64_t writes = 0;
+  /// The last ones, oldest first.
+  std::deque<std::uint8_t> written{};
 };
 
 class Backend {
@@ -81,7 +119,20 @@ class Backend {
   virtual void set_registers(const cpu::Registers& registers) = 0;
   virtual std::uint64_t cycles() = 0;
 
+  /// These last until the next test starts. See the statements of the same names.
+  virtual void feed_reads(const model::FeedReads& feed) = 0;
+  virtual void watch(const model::Watch& watch) = 0;
+  virtual void count_instructions() = 0;
+  virtual void raise_interrupt(const model::RaiseInterrupt& interrupt) = 0;
+  /// `stand_in` is called at each arrival, and may use this back end's memory and registers.
+  virtual void mock(const model::Mock& mock, std::function<void()> stand_in) = 0;
+
   virtual CallResult call(const CallRequest& request) = 0;
+
+  virtual const Accesses& accesses(std::uint16_t address) = 0;
+  virtual std::uint8_t final_byte(std::uint16_t address) = 0;
+  /// How often each opcode ran.
+  virtual std::span<const std::uint64_t> opcode_counts() = 0;
 };
 
 }  // namespace test65::backend

@@ -20,7 +20,7 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
 [[noreturn]] void fail(std::string_view action, const Path& path, std::string_view cause) {
-  throw FileError(format("cannot {} `{}`: {}", action, path.string(), cause));
+  throw UnavailableFile(format("cannot {} `{}`: {}", action, path.string(), cause));
 }
 
 template <typename Buffer>
@@ -48,6 +48,8 @@ Buffer read_all(const Path& path) {
 
 std::error_code write_all(const Path& path, const char* mode, std::string_view contents) {
   File file(std::fopen(path.string().c_str(), mode));
+  // Unbuffered, the contents go in one write, which another process that appends cannot split.
+  if (file) std::setvbuf(file.get(), nullptr, _IONBF, 0);
   const bool written = file && std::fwrite(contents.data(), 1, contents.size(), file.get()) == contents.size() &&
                        std::fclose(file.release()) == 0;
   return written ? std::error_code() : last_error();
@@ -80,6 +82,22 @@ void write_whole_file(const Path& path, std::string_view contents) {
   if (!error) return;
   fs::remove(draft, ignored);
   fail("write", path, error.message());
+}
+
+void append_to_file(const Path& path, std::string_view contents) {
+  std::error_code is_new;
+  const std::uintmax_t size = fs::file_size(path, is_new);
+  const std::error_code error = write_all(path, "ab", contents);
+  if (!error) return;
+  std::error_code ignored;
+  fs::resize_file(path, is_new ? 0 : size, ignored);
+  fail("write", path, error.message());
+}
+
+std::string file_identity(const Path& path) {
+  std::error_code error;
+  const Path real = fs::canonical(path, error);
+  return (error ? path : real).string();
 }
 
 bool path_exists(const Path& path) {

@@ -22,13 +22,25 @@ class FileError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// These throw FileError, also past `max_file_size`.
+/// The file is not there or cannot be opened, as opposed to holding the wrong thing.
+class UnavailableFile : public FileError {
+ public:
+  using FileError::FileError;
+};
+
+/// These throw UnavailableFile, also past `max_file_size`.
 Bytes read_bytes(const Path& path);
 /// UTF-8, without its byte-order mark.
 std::string read_text(const Path& path);
 
 /// Replaces the file with all of `contents`, or leaves it as it was and throws FileError.
 void write_whole_file(const Path& path, std::string_view contents);
+
+/// Adds all of `contents` to the end of the file in one piece, or leaves it as it was and throws FileError.
+void append_to_file(const Path& path, std::string_view contents);
+
+/// The same for every way of writing one file's path.
+std::string file_identity(const Path& path);
 
 bool path_exists(const Path& path);
 

@@ -27,21 +27,44 @@ std::string repeated(std::string_view option, std::span<const std::string> value
   return text;
 }
 
+std::string one(std::string_view option, const std::string& value) { return repeated(option, {&value, 1}); }
+
+std::string if_given(std::string_view option, const std::optional<Path>& path) {
+  return path ? one(option, path->string()) : "";
+}
+
+/// After a blank, and so that it cannot be taken for an option or a command.
+std::string path_argument(const std::string& path) {
+  const bool is_ambiguous = path.starts_with('-') || std::ranges::all_of(path, is_name_part);
+  return " " + shell_word(is_ambiguous ? "./" + path : path);
+}
+
 }  // namespace
 
 std::string selection_options(const model::Selection& selection) {
   return repeated("--test", selection.ids) + repeated("--filter", selection.globs) +
-         repeated("--filter-tag", selection.tags) + repeated("--exclude-tag", selection.excluded_tags);
+         repeated("--filter-tag", selection.tags) + repeated("--exclude-tag", selection.excluded_tags) +
+         (selection.full_id.empty() ? "" : one("--id", selection.full_id));
 }
 
-std::string rerun_command(Dialect dialect, const std::string& program_path, const RunCommand& command,
-                          const model::TestResult& result) {
-  const std::string& path = result.suite->path;
-  const bool looks_like_option = path.starts_with('-') || path == "run" || path == "exec";
-  return format("{}{} {}{}", shell_word(program_path), dialect == Dialect::sim6502 ? " -s" : "",
-                shell_word(looks_like_option ? "./" + path : path),
-                command.run.shared_state ? " --shared-state" + selection_options(command.selection)
-                                         : repeated("--test", {&result.test->id, 1}));
+std::string rerun_command(const Invocation& invocation, const RunCommand& command, const model::TestResult& result) {
+  const formats::ReadingOptions& reading = command.reading;
+  const std::string program = shell_word(invocation.program);
+  const std::string file = path_argument(result.suite->path);
+  const std::string id = result.test->full_id();
+  const std::string files = if_given("--symbols", reading.symbols) + if_given("--image", reading.image);
+  switch (invocation.dialect) {
+    case Dialect::procedure_tester:
+      return program + path_argument(reading.image.value().string()) + path_argument(reading.symbols.value().string()) +
+             file;
+    case Dialect::scenario_tester:
+      return format("{} -t{}{}{}{}", program, file, files,
+                    reading.cycle_limit ? format(" --timeout {}", *reading.cycle_limit) : "", one("--id", id));
+    default:
+      const bool shares_state = command.run.shared_state && result.suite->can_share_state;
+      return format("{}{}{}{}{}", program, invocation.dialect == Dialect::sim6502 ? " -s" : "", file, files,
+                    shares_state ? " --shared-state" + selection_options(reading.selection) : one("--test", id));
+  }
 }
 
 }  // namespace test65::cli

@@ -2,7 +2,7 @@
 
 // Command lines for a user to paste into a shell.
 
-#include "cli/options.h"
+#include "cli/run_options.h"
 
 namespace test65::cli {
 
@@ -10,7 +10,6 @@ namespace test65::cli {
 std::string selection_options(const model::Selection& selection);
 
 /// Runs that test again or, with shared state, all that it depends on.
-std::string rerun_command(Dialect dialect, const std::string& program_path, const RunCommand& command,
-                          const model::TestResult& result);
+std::string rerun_command(const Invocation& invocation, const RunCommand& command, const model::TestResult& result);
 
 }  // namespace test65::cli

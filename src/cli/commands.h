@@ -1,19 +1,13 @@
 #pragma once
 
-// Each returns the exit status.
+// Each parses its arguments, which no longer hold the command's name, and returns the exit status. Each may throw a
+// Message, a Diagnostic or a FileError instead.
 
-#include "cli/options.h"
+#include "cli/dialect.h"
 
 namespace test65::cli {
 
-int run_tests(Dialect dialect, const std::string& program_path, RunCommand command);
-int exec_program(const ExecCommand& command);
-
-/// Prints the diagnostics on standard error. 0 if all are warnings.
-int complain(Dialect dialect, std::span<const Diagnostic> diagnostics);
-int complain(Dialect dialect, const Diagnostic& diagnostic);
-
-/// Absent if the engine can run here.
-std::optional<Diagnostic> check_engine(const machine::EngineSettings& engine);
+int run_command(Invocation& invocation);
+int exec_command(Invocation& invocation);
 
 }  // namespace test65::cli

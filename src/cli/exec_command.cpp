@@ -1,14 +1,37 @@
 #include "base/format.h"
 #include "cli/commands.h"
+#include "cli/engine_options.h"
 #include "report/console.h"
+#include "run/exec/exec.h"
 
 namespace test65::cli {
 
-int exec_program(const ExecCommand& command) {
-  if (const auto problem = check_engine(command.exec.engine)) return complain(Dialect::test65, *problem);
-  const run::ExecResult result = run::exec(command.exec);
-  if (!result.problem.empty()) complain(Dialect::test65, {.message = result.problem});
-  if (command.prints_cycles) report::Console(stdout).write(format("{} cycles\n", result.cycles));
+int exec_command(Invocation& invocation) {
+  Parser parser("test65 exec", "test65 exec [OPTIONS] PROGRAM [ARG...]   Run a whole program, and exit with its status",
+                "Examples:\n"
+                "  test65 exec -c hello.sim         a program linked by cl65 -t sim6502\n"
+                "  test65 exec --load-address 0 --start 0x400 --success 0x3469 image.bin");
+  run::ExecOptions exec;
+  EngineOptions engine;
+  bool prints_cycles = false;
+  parser.stop_at_first_argument();
+  parser.flag("-c,--cycles", prints_cycles, "Print the cycle count last");
+  parser.number("-x,--max-cycles", "N", exec.max_cycles, {0, INT64_MAX}, "Exit 126 after N cycles");
+  parser.option("--allow-dir", "FOLDER", "Let the program open files here too",
+                [&](const std::string& folder) { exec.allowed_folders.emplace_back(folder); });
+  parser.choice("--cpu", exec.variant, processors, "The processor");
+  parser.number("--load-address", "ADDR", exec.load_address, any_address, "Load raw bytes here (default: it is a PRG)");
+  parser.number("--start", "ADDR", exec.start, any_address, "Start here (default: its reset vector, or first byte)");
+  parser.number("--success", "ADDR", exec.success, any_address, "Exit 0 on reaching this address");
+  engine.add_to(parser);
+  exec.command = parser.parse(invocation.arguments);
+  if (exec.command.empty()) parser.fail("name the program to run");
+  engine.check(parser);
+  exec.engine = engine.settings;
+
+  const run::ExecResult result = run::exec(exec);
+  if (!result.problem.empty()) invocation.complain({.message = result.problem});
+  if (prints_cycles) report::Console(stdout).write(format("{} cycles\n", result.cycles));
   return result.status;
 }
 

@@ -2,29 +2,47 @@
 #include <exception>
 
 #include "cli/commands.h"
+#include "cli/parser.h"
 #include "report/console.h"
 
 namespace test65::cli {
 namespace {
 
-int carry_out(Dialect dialect, const std::string& program_path, Command command) {
-  if (auto* run = std::get_if<RunCommand>(&command)) return run_tests(dialect, program_path, std::move(*run));
-  if (const auto* exec = std::get_if<ExecCommand>(&command)) return exec_program(*exec);
-  if (const auto* mistake = std::get_if<Diagnostic>(&command)) return complain(dialect, *mistake);
-  report::Console(stdout).write(std::get<Message>(command).text);
-  return 0;
+using Command = int (*)(Invocation&);
+constexpr Choices<Command, 2> commands = {{{"run", run_command}, {"exec", exec_command}}};
+
+int carry_out(Invocation& invocation) {
+  Command command = run_command;
+  for (const auto& [name, named] : commands) {
+    if (invocation.dialect != Dialect::test65 || invocation.arguments.empty() || invocation.arguments[0] != name)
+      continue;
+    command = named;
+    invocation.arguments = invocation.arguments.subspan(1);
+    break;
+  }
+  try {
+    return command(invocation);
+  } catch (const Message& message) {
+    report::Console(stdout).write(message.text);
+    return 0;
+  }
 }
 
-int main(const std::string& program_path, std::span<const std::string> arguments) {
-  const Dialect dialect = dialect_of(program_path);
+int main(Invocation invocation) {
   try {
-    const int status = carry_out(dialect, program_path, parse_command(dialect, arguments));
+    const int status = carry_out(invocation);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw FileError("cannot write to standard output");
     return status;
+  } catch (const Diagnostic& mistake) {
+    return invocation.complain(mistake);
+  } catch (const UnavailableFile& error) {
+    // To sim6502, that status means its suite file.
+    return invocation.complain(
+        {invocation.dialect == Dialect::sim6502 ? Trouble::input : Trouble::unreadable_file, {}, error.what()});
   } catch (const std::bad_alloc&) {
-    return complain(dialect, {.message = "out of memory"});
+    return invocation.complain({.message = "out of memory"});
   } catch (const std::exception& error) {
-    return complain(dialect, {.message = error.what()});
+    return invocation.complain({.message = error.what()});
   }
 }
 
@@ -33,5 +51,6 @@ int main(const std::string& program_path, std::span<const std::string> arguments
 
 int main(int count, char** words) {
   if (count == 0) return 2;
-  return test65::cli::main(words[0], std::vector<std::string>(words + 1, words + count));
+  const std::vector<std::string> arguments(words + 1, words + count);
+  return test65::cli::main({words[0], arguments});
 }

@@ -1,66 +1,100 @@
+#include <algorithm>
+
 #include "base/format.h"
 #include "base/text.h"
 #include "cli/command_text.h"
 #include "cli/commands.h"
-#include "formats/reading.h"
+#include "formats/test_files.h"
 #include "report/junit.h"
+#include "report/lcov.h"
 #include "report/plan_details.h"
 #include "report/sim6502.h"
+#include "run/coverage.h"
 
 namespace test65::cli {
 namespace {
 
-std::optional<Diagnostic> check_backend(const std::string& name) {
-  if (to_lower(name) == "sim") return std::nullopt;
-  return Diagnostic{.trouble = Trouble::usage,
-                    .message = format("test65 has no `{}` back end", name),
-                    .help = "the only one is `sim`, the built-in machine"};
-}
+class TestRunCommand {
+ public:
+  explicit TestRunCommand(Invocation& invocation)
+      : invocation_(invocation), command_(parse_run_command(invocation)), reading_{command_.reading} {}
 
-Diagnostic nothing_selected(Dialect dialect, const RunCommand& command) {
-  const bool is_filtered = !command.selection.is_everything();
-  // Real scripts pass one filter to sim6502 for each file in turn.
-  return {.trouble = dialect == Dialect::sim6502 ? Trouble::warning : Trouble::input,
-          .message = is_filtered ? "no test matches" + selection_options(command.selection)
-                                 : format("there are no tests in {}", join(command.paths, ", ")),
-          .help = is_filtered ? "`--list` without a filter prints the ids" : ""};
-}
-
-int run_and_report(Dialect dialect, const std::string& program_path, RunCommand& command, const model::Plan& plan) {
-  const report::Console out(stdout);
-  const report::Console errors(stderr);
-  if (command.list) {
-    out.write(report::list_ids(plan, dialect == Dialect::sim6502 ? "  " : ""));
+  int run() {
+    Diagnostics& diagnostics = reading_.diagnostics;
+    formats::read_test_files(command_.paths, reading_);
+    if (!diagnostics.has_errors() && reading_.plan.test_count() == 0) diagnostics.add(nothing_selected());
+    if (!diagnostics.has_errors()) prepare_coverage();
+    if (const int status = invocation_.complain(diagnostics.in_order()); status != 0) return status;
+    if (!command_.reading.names_only) return run_tests();
+    out_.write(report::list_ids(reading_.plan, invocation_.dialect == Dialect::sim6502 ? "  " : ""));
     return 0;
   }
-  if (command.debug) errors.write(report::describe_plan(plan));
-  if (command.trace) command.run.trace = [&](std::string_view lines) { out.write(printable(lines)); };
 
-  const auto rerun = [&](const model::TestResult& result) {
-    return rerun_command(dialect, program_path, command, result);
-  };
-  std::vector<std::unique_ptr<model::ResultSink>> sinks;
-  if (dialect == Dialect::sim6502) {
-    sinks.push_back(std::make_unique<report::Sim6502Report>(out, errors, rerun, command.quiet));
-  } else {
-    sinks.push_back(std::make_unique<report::TerminalReport>(out, rerun, command.quiet));
+ private:
+  Diagnostic nothing_selected() const {
+    const bool is_filtered = !command_.reading.selection.is_everything();
+    // Real scripts pass one filter to sim6502 for each file in turn.
+    return {.trouble = invocation_.dialect == Dialect::sim6502 ? Trouble::warning : Trouble::input,
+            .message = is_filtered ? "no test matches" + selection_options(command_.reading.selection)
+                                   : format("there are no tests in {}", join(command_.paths, ", ")),
+            .help = is_filtered ? "`--list` without a filter prints the ids" : ""};
   }
-  if (!command.junit_path.empty()) sinks.push_back(report::make_junit_report(command.junit_path));
-  return run::run_plan(plan, command.run, sinks).failed > 0 ? 1 : 0;
-}
+
+  void warn(std::string message) {
+    reading_.diagnostics.add({.trouble = Trouble::warning, .message = std::move(message)});
+  }
+
+  void prepare_coverage() {
+    if (command_.coverage_path.empty() != command_.covered_segments.empty())
+      warn("coverage needs both -c and -s, so none is written");
+    if (command_.coverage_path.empty() || command_.covered_segments.empty()) return;
+    command_.run.counts = &counts_;
+    const auto& programs = reading_.plan.programs;
+    // If every test is skipped, no program has been opened.
+    if (programs.empty() && command_.reading.symbols) reading_.linked_program(*command_.reading.symbols);
+    for (const std::string& name : split_list(command_.covered_segments, ':')) {
+      const auto has_it = [&](const auto& file) {
+        return std::ranges::count(file->data().segments, name, &program::Segment::name) > 0;
+      };
+      if (std::ranges::none_of(programs, has_it)) warn(format("there is no segment named `{}` to cover", name));
+    }
+  }
+
+  std::unique_ptr<model::ResultSink> console_report() {
+    const auto rerun = [this](const model::TestResult& result) { return rerun_command(invocation_, command_, result); };
+    switch (invocation_.dialect) {
+      case Dialect::test65: return std::make_unique<report::TerminalReport>(out_, rerun, command_.quiet);
+      case Dialect::sim6502: return std::make_unique<report::Sim6502Report>(out_, errors_, rerun, command_.quiet);
+      default: return std::make_unique<report::ExecutorReport>(out_, errors_, rerun, command_.quiet_parts);
+    }
+  }
+
+  int run_tests() {
+    const model::Plan& plan = reading_.plan;
+    if (command_.debug) errors_.write(report::describe_plan(plan));
+    if (command_.trace) command_.run.trace = [this](std::string_view lines) { out_.write(printable(lines)); };
+    command_.run.engine = command_.engine.settings;
+    std::vector<std::unique_ptr<model::ResultSink>> sinks;
+    sinks.push_back(console_report());
+    if (!command_.junit_path.empty()) sinks.push_back(report::make_junit_report(command_.junit_path));
+    const model::Totals totals = run::run_plan(plan, command_.run, sinks);
+    if (command_.run.counts != nullptr) {
+      const model::LineCoverage coverage = run::cover_lines(plan, counts_, split_list(command_.covered_segments, ':'));
+      append_to_file(command_.coverage_path, report::lcov_records(command_.paths.front(), coverage));
+    }
+    return invocation_.exit_status(totals);
+  }
+
+  const Invocation& invocation_;
+  RunCommand command_;
+  formats::Reading reading_;
+  model::InstructionCounts counts_;
+  report::Console out_{stdout};
+  report::Console errors_{stderr};
+};
 
 }  // namespace
 
-int run_tests(Dialect dialect, const std::string& program_path, RunCommand command) {
-  if (const auto problem = check_backend(command.backend)) return complain(dialect, *problem);
-  if (const auto problem = check_engine(command.run.engine)) return complain(dialect, *problem);
-
-  formats::Reading reading{command.selection, command.list};
-  Diagnostics& diagnostics = reading.diagnostics;
-  for (const Path& path : formats::find_test_files(command.paths, diagnostics)) formats::read_test_file(path, reading);
-  if (!diagnostics.has_errors() && reading.plan.test_count() == 0) diagnostics.add(nothing_selected(dialect, command));
-  if (const int status = complain(dialect, diagnostics.in_order()); status != 0) return status;
-  return run_and_report(dialect, program_path, command, reading.plan);
-}
+int run_command(Invocation& invocation) { return TestRunCommand(invocation).run(); }
 
 }  // namespace test65::cli

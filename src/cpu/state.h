@@ -39,13 +39,15 @@ constexpr std::uint8_t clean = 0x04;
 constexpr std::uint8_t code = 0x08;
 /// The fast engines pause before an instruction that starts here.
 constexpr std::uint8_t pause = 0x10;
-/// The interpreter does the same, since this instruction or the next may lie in another bank or at $0000.
+/// The interpreter does the same, since the next three bytes reach another bank, $0000 or a trap on fetches.
 constexpr std::uint8_t edge = 0x20;
 /// The byte of RAM can change unannounced, so compiled code must not take it for a constant.
 constexpr std::uint8_t changes = 0x40;
 /// The window may show something other than RAM.
 constexpr std::uint8_t banked = 0x80;
 
+/// The fast engines take read traps only for data. With a pause as well, a byte is also trapped when it is fetched.
+constexpr std::uint8_t fetch = read | pause;
 constexpr std::uint8_t any_write = write | clean | code;
 }  // namespace trap
 
@@ -76,7 +78,7 @@ struct Registers {
 enum class Pause : std::uint8_t {
   /// The cycle limit was passed.
   limit,
-  /// The next instruction is for `step`: it has a pause trap, is BRK or a halt, or is a tracked JSR or RTS.
+  /// The next instruction is for `step`: it has a pause trap, is BRK or a halt, or is a tracked call or return.
   step,
   /// The last instruction jumped to itself. It may also have passed the limit.
   stuck,
@@ -117,6 +119,12 @@ struct State {
 
   const Instruction& instruction_at(std::uint16_t address) const { return opcode_table(variant)[visible(address)]; }
 
+  bool counts_instructions() const { return address_counts != nullptr || opcode_counts != nullptr; }
+  void count_instruction(std::uint16_t address, std::uint8_t opcode) const {
+    if (address_counts != nullptr) ++address_counts[address];
+    if (opcode_counts != nullptr) ++opcode_counts[opcode];
+  }
+
   std::uint16_t pc = 0;
   std::uint16_t nz = 1;
   std::uint8_t a = 0;
@@ -127,15 +135,19 @@ struct State {
   bool overflow = false;
   bool decimal = false;
   bool interrupt_disable = false;
-  /// The fast engines pause before a JSR that leaves S at or above this, and before an RTS that finds it there.
+  /// The fast engines pause before a JSR that leaves S at or above this, and before an RTS or RTI that finds it there.
   std::uint16_t tracked_stack = no_tracked_calls;
   Variant variant;
-  /// The fast engines pause before an undocumented opcode.
+  /// These two are fixed before anything runs.
   bool pauses_at_undocumented = false;
+  bool pauses_when_stuck = true;
   /// Whether any address has a read trap.
   bool has_read_traps = false;
   std::uint64_t cycles = 0;
   TrapHandler* handler = nullptr;
+  /// Unless null, how many instructions began at each address, and with each opcode.
+  std::uint64_t* address_counts = nullptr;
+  std::uint64_t* opcode_counts = nullptr;
 
   /// One bit for each window. Zero page and the stack are never banked.
   std::uint32_t banked_windows = 0;

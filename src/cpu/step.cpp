@@ -15,7 +15,9 @@ void finish(ExactCore& cpu, unsigned cycles) {
 
 const Instruction& step(State& state) {
   ExactCore cpu(state);
-  const Instruction& row = opcode_table(state.variant)[cpu.fetch_opcode()];
+  const std::uint8_t opcode = cpu.fetch_opcode();
+  const Instruction& row = opcode_table(state.variant)[opcode];
+  state.count_instruction(state.pc, opcode);
   cpu.jump(cpu.address_of(row.length()));
   execute(cpu, row);
   finish(cpu, row.cycles);

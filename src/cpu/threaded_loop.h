@@ -16,7 +16,7 @@ TEST65_INLINE bool declines(const State& state) {
   if constexpr (!row.documented) return state.pauses_at_undocumented;
   if constexpr (is_bit_instruction(row.op)) return state.variant == Variant::synertek_65sc02;
   if constexpr (row.op == Op::jsr) return static_cast<std::uint8_t>(state.s - 2) >= state.tracked_stack;
-  if constexpr (row.op == Op::rts) return state.s >= state.tracked_stack;
+  if constexpr (row.op == Op::rts || row.op == Op::rti) return state.s >= state.tracked_stack;
   return false;
 }
 
@@ -40,21 +40,22 @@ TEST65_INLINE bool declines(const State& state) {
   opcode_##code: { \
     constexpr Instruction row = table[0x##code]; \
     if (declines<row>(state)) [[unlikely]] goto paused; \
+    if constexpr (counts) state.count_instruction(cpu.pc, 0x##code); \
     cpu.jump(cpu.address_of(row.length())); \
     cpu.spend(row.cycles); \
     execute<row.op>(cpu, row); \
     if constexpr (can_get_stuck(row.op)) { \
-      if (cpu.jumped_to_itself()) [[unlikely]] goto stuck; \
+      if (cpu.jumped_to_itself() && state.pauses_when_stuck) [[unlikely]] goto stuck; \
     } \
-    if constexpr (counts_heat && transfers_control(row.op)) { \
-      if (heat->arrive(cpu.pc)) [[unlikely]] goto hot; \
+    if constexpr (counts && transfers_control(row.op)) { \
+      if (heat != nullptr && heat->arrive(cpu.pc)) [[unlikely]] goto hot; \
     } \
     if constexpr (transfers_control(row.op)) cpu.find_code(); \
     TEST65_DISPATCH \
   }
 // clang-format on
 
-template <Family family, Reach reach, bool counts_heat>
+template <Family family, Reach reach, bool counts>
 // NOLINTNEXTLINE(readability-function-size): computed gotos need all handlers in one function.
 Pause threaded_loop(State& state, std::uint64_t limit, Heat* heat) {
   constexpr const OpcodeTable& table = opcode_table(family == Family::cmos ? Variant::wdc_65c02 : Variant::nmos);
@@ -83,7 +84,8 @@ paused:
 
 template <Family family>
 Pause interpret_family(State& state, std::uint64_t limit, Heat* heat) {
-  if (heat != nullptr) return threaded_loop<family, Reach::mapped, true>(state, limit, heat);
+  if (heat != nullptr || state.counts_instructions())
+    return threaded_loop<family, Reach::mapped, true>(state, limit, heat);
   if (state.banked_windows != 0 || state.has_read_traps) {
     return threaded_loop<family, Reach::mapped, false>(state, limit, nullptr);
   }

@@ -18,8 +18,10 @@ class Machines {
 
  private:
   struct ByContents {
-    static auto contents(const program::Image& image) { return std::tie(image.address, image.bytes); }
-    static auto contents(const model::MachineSetup& setup) { return std::tie(setup.system, setup.loads, setup.roms); }
+    static auto contents(const program::Image& image) { return std::tie(image.address, image.bytes, image.origin); }
+    static auto contents(const model::MachineSetup& setup) {
+      return std::tie(setup.system, setup.loads, setup.roms, setup.rules);
+    }
 
     template <typename Pointer>
     bool operator()(const Pointer& one, const Pointer& other) const {

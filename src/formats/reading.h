@@ -3,29 +3,43 @@
 // What every format's reader works with. A reader adds suites to the Plan and mistakes to the diagnostics; it never
 // runs anything.
 
-#include "base/diagnostic.h"
-#include "formats/machines.h"
-#include "model/plan.h"
+#include "formats/linked_program.h"
 #include "model/selection.h"
-#include "program/file_cache.h"
 
 namespace test65::formats {
 
-struct Reading {
-  model::Selection selection{};
-  /// Only the tests' names are wanted, so no other file is opened.
-  bool names_only = false;
+enum class Format { suite, json, text };
 
+struct ReadingOptions {
+  model::Selection selection{};
+  /// Only the tests' names are wanted, so no program is opened.
+  bool names_only = false;
+  /// Without it, each file's name and start decide.
+  std::optional<Format> format{};
+
+  // For the formats that do not name their program.
+  std::optional<Path> symbols{};
+  std::optional<Path> image{};
+
+  // For JSON scenarios.
+  std::optional<std::uint64_t> cycle_limit{};
+  /// Take tests in the byte order of their ids, rather than as written.
+  bool sorts_ids = false;
+};
+
+struct Reading {
+  ReadingOptions options;
   model::Plan plan{};
   Diagnostics diagnostics{};
   program::FileCache files{};
   Machines machines{};
+  std::map<const program::SymbolFile*, LinkedProgram> programs{};
+
+  /// The Plan keeps the file. Throws FileError.
+  const SourceFile& add_source(const Path& path);
+  LinkedProgram& linked_program(const Path& debug_file);
+
+  void report(const FileError& error, const Span& where = {});
 };
-
-/// Adds the tests of one file.
-void read_test_file(const Path& path, Reading& reading);
-
-/// The test files that the paths name or hold, each once. A folder is searched in the order of its names.
-std::vector<Path> find_test_files(std::span<const std::string> paths, Diagnostics& diagnostics);
 
 }  // namespace test65::formats

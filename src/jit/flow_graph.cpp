@@ -61,6 +61,9 @@ class Explorer {
   bool can_compile(std::uint16_t pc, const cpu::Instruction& row) const {
     const unsigned last = pc + row.length() - 1;
     if (last >= cpu::address_count || row.op == Op::brk || cpu::halts(row.op)) return false;
+    for (unsigned address = pc; address <= last; ++address) {
+      if ((rules_.history.marks[address] & cpu::trap::fetch) == cpu::trap::fetch) return false;
+    }
     if (!row.documented && state_.pauses_at_undocumented) return false;
     return state_.banks[pc >> cpu::window_shift] != cpu::device_bank &&
            state_.banks[last >> cpu::window_shift] != cpu::device_bank;
@@ -114,6 +117,10 @@ class Explorer {
     return state_.visible(address);
   }
 
+  bool is_stuck(const Place& place, std::uint16_t target) const {
+    return target == place.pc && state_.pauses_when_stuck;
+  }
+
   Successor enter_call(const Place& place, std::uint16_t target) {
     std::size_t depth = 0;
     for (std::uint16_t call = place.call; call != 0; call = calls_[call].caller) {
@@ -139,7 +146,7 @@ class Explorer {
     const auto target = static_cast<std::uint16_t>(*low | *high << 8);
     if (row.op == Op::jsr) {
       node.next = enter_call(place, target);
-    } else if (target != place.pc) {
+    } else if (!is_stuck(place, target)) {
       node.next = reach(place.at(target));
     }
   }
@@ -155,7 +162,7 @@ class Explorer {
     if (cpu::is_branch(row.op)) {
       if (row.op != Op::bra) node.next = reach_if_warm(after);
       const auto offset = operand(place, row.length() - 1);
-      if (offset && cpu::branch_target(after.pc, *offset) != place.pc) {
+      if (offset && !is_stuck(place, cpu::branch_target(after.pc, *offset))) {
         node.taken = reach_if_warm(place.at(cpu::branch_target(after.pc, *offset)));
       }
     } else if (cpu::transfers_control(row.op)) {

@@ -71,11 +71,12 @@ enum class Code : std::uint8_t {
   read_banked,  // from address index + `number`, through its window
 
   // The rest have effects.
-  read_trapped,    // as read_banked, or from the trap handler
+  read_trapped,    // from RAM or, if `is_banked`, as read_banked; or from the trap handler
   store,           // index, value: into the State, at index + `number`
   write_trapped,   // index, value: into RAM or to the trap handler; leaves along the edge, if any, when that says so
   spend,           // one cycle if the bit is set
   spend_crossing,  // one cycle if the sum of two bytes carries
+  count,           // adds one to element `number` of the array that the State points to at the given offset
   branch,          // along the edge if the bit is `number`
   jump,            // along the edge
 };
@@ -93,6 +94,7 @@ struct Operation {
   std::uint16_t edge = no_edge;
   std::uint32_t number = 0;
   std::array<Value, 3> arguments{};
+  bool is_banked = false;
 };
 
 /// Why compiled code returned.

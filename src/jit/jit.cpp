@@ -39,10 +39,9 @@ Jit::Jit(cpu::State& state, cpu::Heat& heat, const Settings& settings, std::uniq
 }
 
 cpu::Pause Jit::run(std::uint64_t limit) {
-  if (const bool tracks = state_.tracked_stack != cpu::no_tracked_calls;
-      std::exchange(tracks_calls_, tracks) != tracks) {
-    retire_all();
-  }
+  const std::array duties = {state_.tracked_stack != cpu::no_tracked_calls, state_.address_counts != nullptr,
+                             state_.opcode_counts != nullptr};
+  if (std::exchange(duties_, duties) != duties) retire_all();
   while (!is_near(state_, limit)) {
     if ((state_.traps[state_.pc] & cpu::trap::pause) != 0) return cpu::Pause::step;
     const std::uint32_t key = link_key(state_.pc, state_.decimal);
@@ -158,7 +157,7 @@ void Jit::traps_added(std::uint16_t address, std::uint8_t traps) {
   const auto added = static_cast<std::uint8_t>(traps & owner_traps & ~history_.marks[address]);
   history_.marks[address] |= added;
   if ((traps & mark::pause) != 0) links_[link_key(address, false)] = links_[link_key(address, true)] = no_code;
-  if ((added & mark::pause) != 0) retire_code_at(address);
+  if ((added & cpu::trap::fetch) != 0 && history_.has(address, mark::pause)) retire_code_at(address);
   if ((added & mark::read) != 0) {
     history_.pages_with_read_traps.set(page);
     retire_if([&](const Compiled& region) { return region.assumptions.unchecked_reads[page]; });

@@ -77,7 +77,8 @@ class Jit {
   History history_;
   /// One key has a region for each set of banks that it was reached with.
   std::unordered_multimap<std::uint32_t, Compiled> regions_;
-  bool tracks_calls_ = false;
+  /// Whether the regions track calls, count addresses and count opcodes.
+  std::array<bool, 3> duties_{};
   cpu::PageSet unchecked_writes_;
   bool has_run_ = false;
   Statistics statistics_;

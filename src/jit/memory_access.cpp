@@ -64,16 +64,18 @@ Value MemoryAccess::fetch(std::uint16_t address) {
 Value MemoryAccess::read(Value address, cpu::Purpose purpose) {
   const Address at = split(address);
   const cpu::PageSet pages = pages_between(at.offset, at.last);
-  Operation operation{Code::read_trapped, Type::byte, purpose, false, no_edge, at.offset, {at.index}};
-  if (address.is_constant() ? history_.has(at.offset, mark::read) : (history_.pages_with_read_traps & pages).any()) {
-    return builder_.emit(operation);
-  }
-  assumptions_.unchecked_reads |= pages;
-  const unsigned first_window = at.offset >> cpu::window_shift;
-  const std::uint64_t windows = (std::uint64_t{2} << (at.last >> cpu::window_shift)) - (1ULL << first_window);
-  if ((state_.banked_windows & windows) == 0) return load(at);
-  operation.code = Code::read_banked;
-  return builder_.emit(operation);
+  const std::uint64_t windows = (2ULL << (at.last >> cpu::window_shift)) - (1ULL << (at.offset >> cpu::window_shift));
+  const bool is_banked = (state_.banked_windows & windows) != 0;
+  const bool may_trap =
+      address.is_constant() ? history_.has(at.offset, mark::read) : (history_.pages_with_read_traps & pages).any();
+  if (!may_trap) assumptions_.unchecked_reads |= pages;
+  if (!may_trap && !is_banked) return load(at);
+  return builder_.emit({.code = may_trap ? Code::read_trapped : Code::read_banked,
+                        .type = Type::byte,
+                        .purpose = purpose,
+                        .number = at.offset,
+                        .arguments = {at.index},
+                        .is_banked = is_banked});
 }
 
 std::optional<Operation> MemoryAccess::write(Value address, Value value, cpu::Purpose purpose) {

@@ -123,17 +123,23 @@ class Translator {
   }
 
   bool check_call(const Node& node, Op op) {
-    if (op == Op::rts) return check_tracked(node, cpu_.s);
+    if (op == Op::rts || op == Op::rti) return check_tracked(node, cpu_.s);
     if (op != Op::jsr) return true;
     // So that the region is retired if the stack page comes to hold code.
     assumptions_.unchecked_writes.set(stack_page);
     return check_pushes(node) && check_tracked(node, cpu_.sub(cpu_.s, Builder::byte(2)));
   }
 
+  void count(unsigned counts_field, unsigned index) {
+    cpu_.emit({.code = Code::count, .number = index, .arguments = {Builder::word(counts_field)}});
+  }
+
   bool translate(const Node& node) {
     const cpu::Instruction& row = cpu::opcode_table(state_.variant)[node.opcode];
     cpu_.begin_instruction(node.pc, node.decimal, row.length());
     if (!check_opcode(node) || !check_call(node, row.op)) return false;
+    if (state_.address_counts != nullptr) count(offsetof(cpu::State, address_counts), node.pc);
+    if (state_.opcode_counts != nullptr) count(offsetof(cpu::State, opcode_counts), node.opcode);
     cpu_.spend(row.cycles);
     cpu::execute(cpu_, row);
     const TranslatingCore::Outcome& outcome = cpu_.outcome;
@@ -150,7 +156,7 @@ class Translator {
   }
 
   bool check_progress(const Node& node, Value target) {
-    return cpu_.leave_if(cpu_.equals(target, node.pc), true, exit(Exit::stuck, node.pc));
+    return !state_.pauses_when_stuck || cpu_.leave_if(cpu_.equals(target, node.pc), true, exit(Exit::stuck, node.pc));
   }
 
   bool follow_branch(const Node& node) {

@@ -40,16 +40,16 @@ void Machine::reset() {
     if (dirty_[page]) restore_page(page);
   }
   dirty_.reset();
-  clear_traps();
+  restore_traps();
+  std::ranges::fill(opcode_counts_, 0);
   if (map_) map_->reset();
   state_->set_registers({});
   state_->cycles = 0;
 }
 
-void Machine::clear_traps() {
-  for (const auto& [address, trap] : added_traps_) state_->traps[address] &= static_cast<std::uint8_t>(~trap);
-  added_traps_.clear();
-  observer_ = nullptr;
+void Machine::restore_traps() {
+  for (; !toggled_traps_.empty(); toggled_traps_.pop_back())
+    toggle_traps(toggled_traps_.back().first, toggled_traps_.back().second);
 }
 
 void Machine::restore_page(std::size_t page) {
@@ -67,34 +67,75 @@ void Machine::restore_page(std::size_t page) {
   std::ranges::copy(loaded, ram.begin());
 }
 
-void Machine::add_trap(std::uint16_t address, std::uint8_t trap) {
-  if ((state_->traps[address] & trap) != 0) return;
-  state_->traps[address] |= trap;
-  added_traps_.emplace_back(address, trap);
-  if (jit::Jit* jit = engine_.jit()) jit->traps_added(address, trap);
+void Machine::toggle_traps(std::uint16_t address, std::uint8_t traps) {
+  const auto added = static_cast<std::uint8_t>((state_->traps[address] ^= traps) & traps);
+  if (jit::Jit* jit = engine_.jit(); jit != nullptr && added != 0) jit->traps_added(address, added);
 }
 
-void Machine::set_pause(std::uint16_t address, bool pauses) {
-  if (pauses) {
-    add_trap(address, cpu::trap::pause);
-  } else {
-    state_->traps[address] &= static_cast<std::uint8_t>(~cpu::trap::pause);
+bool Machine::add_traps(std::uint16_t address, std::uint8_t traps) {
+  const auto missing = static_cast<std::uint8_t>(traps & ~state_->traps[address]);
+  if (missing == 0) return false;
+  toggle_traps(address, toggled_traps_.emplace_back(address, missing).second);
+  return true;
+}
+
+void Machine::remove_traps(std::uint16_t address, std::uint8_t traps) {
+  const auto present = static_cast<std::uint8_t>(traps & state_->traps[address]);
+  if (present != 0) toggle_traps(address, toggled_traps_.emplace_back(address, present).second);
+}
+
+void Machine::watch(std::uint16_t address, std::uint8_t accesses) {
+  add_traps(address, accesses);
+  state_->has_read_traps = state_->has_read_traps || (accesses & watch::reads) != 0;
+  for (unsigned back = 1; back < cpu::max_instruction_length && (accesses & cpu::trap::pause) != 0; ++back) {
+    add_traps(static_cast<std::uint16_t>(address - back), cpu::trap::edge);
   }
 }
 
-void Machine::watch_writes(std::uint16_t address) { add_trap(address, cpu::trap::write); }
+void Machine::stop_watching(std::uint16_t address) {
+  // The pause may also be a mock's or a stop's, and a board needs its write traps.
+  remove_traps(address, map_ ? watch::reads : watch::reads | watch::writes);
+}
+
+void Machine::watch_always(std::span<const std::uint8_t, cpu::address_count> accesses) {
+  assert(engine_.jit() == nullptr);
+  std::uint8_t any = 0;
+  for (std::size_t address = 0; address < cpu::address_count; ++address) {
+    state_->traps[address] |= accesses[address];
+    any |= accesses[address];
+  }
+  // The last addresses are edges already.
+  for (std::size_t address = 0; address < cpu::address_count - 2; ++address) {
+    const bool reaches_pause = ((accesses[address + 1] | accesses[address + 2]) & cpu::trap::pause) != 0;
+    state_->traps[address] |= reaches_pause ? cpu::trap::edge : std::uint8_t{0};
+  }
+  state_->has_read_traps = state_->has_read_traps || (any & watch::reads) != 0;
+}
+
+std::span<const std::uint64_t> Machine::count_addresses() {
+  address_counts_.resize(cpu::address_count);
+  state_->address_counts = address_counts_.data();
+  return address_counts_;
+}
+
+std::span<const std::uint64_t> Machine::count_opcodes() {
+  opcode_counts_.resize(cpu::OpcodeTable().size());
+  state_->opcode_counts = opcode_counts_.data();
+  return opcode_counts_;
+}
 
 jit::Statistics Machine::jit_statistics() const {
   return engine_.jit() != nullptr ? engine_.jit()->statistics() : jit::Statistics();
 }
 
-std::uint8_t Machine::trapped_read(std::uint16_t address, cpu::Purpose /*purpose*/) noexcept { return peek(address); }
+std::uint8_t Machine::trapped_read(std::uint16_t address, cpu::Purpose purpose) noexcept {
+  if (observer_ != nullptr) observer_->on_read(address, purpose);
+  return peek(address);
+}
 
 bool Machine::trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) noexcept {
-  if (observer_ != nullptr && (state_->traps[address] & cpu::trap::write) != 0) {
-    observer_->on_write(address, value, purpose);
-  }
-  return write(address, value);
+  const bool is_watched = observer_ != nullptr && (state_->traps[address] & cpu::trap::write) != 0;
+  return (!is_watched || observer_->on_write(address, value, purpose)) && write(address, value);
 }
 
 /// True if compiled code must not go on.

@@ -26,11 +26,23 @@ struct Hardware {
 /// Told of the program's accesses to watched addresses. PC and the cycle count are current only during `step`.
 class Observer {
  public:
-  virtual void on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) = 0;
+  /// Comes before the read, so it can change the byte.
+  virtual void on_read(std::uint16_t address, cpu::Purpose purpose) = 0;
+  /// False to leave memory as it was.
+  virtual bool on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) = 0;
 
  protected:
   ~Observer() = default;
 };
+
+/// Which accesses to an address are watched.
+namespace watch {
+/// Those of data, pointers and the stack.
+constexpr std::uint8_t reads = cpu::trap::read;
+/// Fetches too. An instruction with such a byte is stepped.
+constexpr std::uint8_t all_reads = cpu::trap::fetch;
+constexpr std::uint8_t writes = cpu::trap::write;
+}  // namespace watch
 
 class Machine final : private cpu::TrapHandler {
  public:
@@ -48,21 +60,29 @@ class Machine final : private cpu::TrapHandler {
   /// For a board that has a ROM chip at that address.
   void load_rom(std::uint16_t address, std::span<const std::uint8_t> bytes) { map_->load_rom(address, bytes); }
 
-  /// Restores memory, banks, registers and the cycle count, and drops all pauses and watches. Compiled code stays.
+  /// Restores memory, banks, registers, the cycle count, pauses and watches. Compiled code stays.
   void reset();
-  /// Only drops the pauses and watches.
-  void clear_traps();
+  /// Only restores the pauses and watches.
+  void restore_traps();
 
   /// As the processor would, but unseen by the observer.
   std::uint8_t peek(std::uint16_t address) const { return state_->visible(address); }
   void poke(std::uint16_t address, std::uint8_t value) { write(address, value); }
 
-  /// Whether `run` pauses before the instruction at an address.
-  void set_pause(std::uint16_t address, bool pauses);
+  /// Makes `run` pause before the instruction at an address. False if it already did.
+  bool add_pause(std::uint16_t address) { return add_traps(address, cpu::trap::pause); }
+  void remove_pause(std::uint16_t address) { remove_traps(address, cpu::trap::pause); }
 
-  /// The observer must outlive the watches, which end at `reset`.
   void set_observer(Observer* observer) { observer_ = observer; }
-  void watch_writes(std::uint16_t address);
+  void watch(std::uint16_t address, std::uint8_t accesses);
+  /// Until the next reset, even if the watch is a lasting one.
+  void stop_watching(std::uint16_t address);
+  /// Watches that outlast resets, with the accesses for each address. To be set before anything runs.
+  void watch_always(std::span<const std::uint8_t, cpu::address_count> accesses);
+
+  /// From now on. The counts by address add up over resets; those by opcode do not.
+  std::span<const std::uint64_t> count_addresses();
+  std::span<const std::uint64_t> count_opcodes();
 
   /// Runs at full speed until `state().cycles` exceeds the limit, or the next instruction needs `step`.
   cpu::Pause run(std::uint64_t limit) { return engine_.run(limit); }
@@ -77,7 +97,9 @@ class Machine final : private cpu::TrapHandler {
   bool write(std::uint16_t address, std::uint8_t value);
   bool write_ram(std::uint16_t address, std::uint8_t value);
   void restore_page(std::size_t page);
-  void add_trap(std::uint16_t address, std::uint8_t trap);
+  bool add_traps(std::uint16_t address, std::uint8_t traps);
+  void remove_traps(std::uint16_t address, std::uint8_t traps);
+  void toggle_traps(std::uint16_t address, std::uint8_t traps);
 
   using Page = std::array<std::uint8_t, cpu::page_size>;
 
@@ -88,8 +110,10 @@ class Machine final : private cpu::TrapHandler {
   /// What was loaded; null for a page of zeros.
   std::array<std::unique_ptr<Page>, cpu::page_count> loaded_;
   cpu::PageSet dirty_;
-  /// The traps that `reset` takes away again.
-  std::vector<std::pair<std::uint16_t, std::uint8_t>> added_traps_;
+  /// The traps that were added or removed since the last reset.
+  std::vector<std::pair<std::uint16_t, std::uint8_t>> toggled_traps_;
+  std::vector<std::uint64_t> address_counts_;
+  std::vector<std::uint64_t> opcode_counts_;
 };
 
 }  // namespace test65::machine

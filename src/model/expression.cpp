@@ -1,5 +1,7 @@
 #include "model/expression.h"
 
+#include <algorithm>
+
 namespace test65::model {
 namespace {
 
@@ -47,6 +49,12 @@ std::optional<std::int64_t> apply(Operator op, std::int64_t left, std::int64_t r
     case Operator::greater_or_equal: return left >= right;
   }
   return std::nullopt;
+}
+
+bool same_value(const Expression* one, const Expression* other) {
+  if (one == nullptr || other == nullptr) return one == other;
+  return one->kind == other->kind && one->op == other->op && one->name == other->name && one->number == other->number &&
+         std::ranges::equal(one->operands, other->operands, same_value);
 }
 
 const Expression* ExpressionPool::add(const Expression& expression) {

@@ -12,7 +12,22 @@
 
 namespace test65::model {
 
-enum class Register : std::uint8_t { a, x, y, carry, zero, negative, overflow, decimal };
+enum class Register : std::uint8_t {
+  a,
+  x,
+  y,
+  stack_pointer,
+  /// The flags as PHP would push them. It can only be read.
+  status,
+  carry,
+  zero,
+  negative,
+  overflow,
+  decimal,
+  interrupt_disable,
+  /// The processor has no such flag: it keeps what a statement gave it.
+  brk,
+};
 
 constexpr bool is_flag(Register name) { return name >= Register::carry; }
 
@@ -55,6 +70,21 @@ struct Expression {
     range_is_filled,
     /// address, address, size: 1 if the ranges are the same
     ranges_match,
+    /// condition, condition: the second is evaluated only if it matters
+    both,
+    either,
+    /// Whether the last call passed its limit.
+    timed_out,
+    /// address: the last byte stored there, even in ROM or a port, or else what a read would return
+    final_byte,
+    /// address, which a Watch must have named
+    read_count,
+    write_count,
+    /// address: the byte of the `number`th write from the last, which is 0
+    written_byte,
+    /// How many instructions used register `name`. They need CountInstructions.
+    register_reads,
+    register_writes,
   };
 
   Kind kind = Kind::constant;
@@ -65,11 +95,17 @@ struct Expression {
   Span span{};
 };
 
+/// Whether they are written alike, wherever that is.
+bool same_value(const Expression* one, const Expression* other);
+
 /// Owns expressions, and works out at once those that are constant.
 class ExpressionPool {
  public:
   const Expression* add(const Expression& expression);
   const Expression* constant(std::int64_t number, const Span& span) { return add({.number = number, .span = span}); }
+  const Expression* binary(Operator op, const Expression* left, const Expression* right, const Span& span) {
+    return add({.kind = Expression::Kind::binary, .op = op, .operands = {left, right}, .span = span});
+  }
 
  private:
   std::deque<Expression> expressions_;

@@ -8,21 +8,10 @@
 #include <vector>
 
 #include "model/expression.h"
-#include "program/image.h"
+#include "model/machine_setup.h"
 #include "program/symbols.h"
 
 namespace test65::model {
-
-enum class System : std::uint8_t { generic_6502, generic_6510, generic_65c02, c64 };
-
-/// The machine that a test starts on. Tests that share one share their compiled code.
-struct MachineSetup {
-  System system = System::generic_6502;
-  /// Copied into RAM in order.
-  std::vector<std::shared_ptr<const program::Image>> loads{};
-  /// Each fills the ROM chip at its address.
-  std::vector<std::shared_ptr<const program::Image>> roms{};
-};
 
 struct SetRegister {
   Register name;
@@ -56,30 +45,94 @@ struct Dump {
 
 /// Sets PC and runs. It pushes nothing.
 struct Call {
+  /// The RTS that finds the stack as it was at the start.
+  enum class ClosingRts : std::uint8_t {
+    ends_call,
+    /// It runs, and is a fault if it pulls $0000.
+    needs_caller,
+    ordinary,
+  };
+  enum class Brk : std::uint8_t { fault, ends_call, ordinary };
+
   const Expression* target = nullptr;
   /// The call ends before the instruction there.
   const Expression* stop_address = nullptr;
-  bool ends_at_closing_rts = true;
-  /// BRK always ends the call.
-  bool brk_is_fault = true;
+  ClosingRts closing_rts = ClosingRts::ends_call;
+  Brk brk = Brk::fault;
+  /// If not, a call that starts at its stop address runs until it comes back there.
+  bool can_stop_at_once = true;
+  /// To arrive here is to have returned without reaching the stop address, which is a fault.
+  std::optional<std::uint16_t> caller{};
+  /// It needs CountInstructions.
+  std::optional<std::uint32_t> instruction_limit{};
+  /// If this condition holds after a timeout, the test goes on.
+  const Expression* timeout_is_expected = nullptr;
 };
 
 struct Assert {
-  const Expression* condition;
-  std::string text;
+  enum class Unit : std::uint8_t { number, count, truth };
+
+  /// A check, or comparisons of one value, joined by `both` and `either`.
+  const Expression* condition = nullptr;
+  /// The author's own words.
+  std::string text{};
+  /// Names the value, where the marked text does not.
+  std::string subject{};
+  Unit unit = Unit::number;
+  /// Unless this holds, there is nothing to check. Another assertion then says so.
+  const Expression* only_if = nullptr;
+};
+
+/// The program's reads of an address return these, whatever it stores there. Each stays in the byte.
+struct FeedReads {
+  std::uint16_t address;
+  Bytes values;
+  bool last_repeats;
+};
+
+/// Starts counting the program's accesses to an address.
+struct Watch {
+  std::uint16_t address = 0;
+  bool reads = false;
+  bool writes = false;
+  /// How many of the last writes to keep.
+  std::uint32_t history = 0;
+};
+
+struct CountInstructions {};
+
+/// Each time PC arrives at the address, the interrupt comes first. A masked IRQ is dropped.
+struct RaiseInterrupt {
+  std::uint16_t address;
+  bool is_nmi;
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+/// When PC arrives at the address, a block runs instead of the code there, in no cycles.
+struct Mock {
+  std::uint16_t address = 0;
+  /// One for each arrival; the last repeats.
+  std::vector<Block> rounds{};
+  /// Without it, control returns as after RTS.
+  std::optional<std::uint16_t> jumps_to{};
 };
 
 struct Statement {
-  Span span;
-  std::variant<SetRegister, Store, Fill, Dump, Call, Assert> action;
-};
+  using Action = std::variant<SetRegister, Store, Fill, Dump, Call, Assert, FeedReads, Watch, CountInstructions,
+                              RaiseInterrupt, Mock>;
 
-using Block = std::vector<Statement>;
+  Span span;
+  Action action;
+};
 
 struct Test {
   std::string id;
   std::string description;
   Span span{};
+  /// The groups that hold it, each ending in `/`.
+  std::string group{};
   /// A skipped test has none of what follows.
   bool skip = false;
   /// Show its instructions if it fails.
@@ -89,6 +142,8 @@ struct Test {
   std::shared_ptr<const program::Symbols> symbols{};
   std::shared_ptr<const Block> setup{};
   Block body{};
+
+  std::string full_id() const { return group + id; }
 };
 
 struct Suite {
@@ -98,6 +153,8 @@ struct Suite {
   std::vector<Test> tests{};
   /// How many tests the selection left out.
   std::size_t left_out = 0;
+  /// Whether its tests may be asked to run on one machine.
+  bool can_share_state = false;
 };
 
 struct Plan {
@@ -105,6 +162,8 @@ struct Plan {
   /// What the suites point into.
   std::vector<std::unique_ptr<SourceFile>> sources;
   ExpressionPool expressions;
+  /// The debug files whose segments tests load.
+  std::vector<std::shared_ptr<const program::SymbolFile>> programs;
 
   std::size_t test_count() const {
     std::size_t count = 0;

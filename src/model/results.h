@@ -2,6 +2,7 @@
 
 // What happened when a Plan ran. Reporters render this and compute nothing.
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -21,8 +22,8 @@ struct Comparison {
 };
 
 struct Failure {
-  /// A test goes on after a failed assertion, and ends at a fault.
-  enum class Kind : std::uint8_t { assertion, fault };
+  /// A test goes on after a failed assertion or a forbidden access, and ends at a fault.
+  enum class Kind : std::uint8_t { assertion, forbidden_access, fault };
 
   Kind kind = Kind::fault;
   Span span{};
@@ -52,13 +53,22 @@ struct Totals {
   std::size_t passed = 0;
   std::size_t failed = 0;
   std::size_t skipped = 0;
+  /// Of those that failed, the ones that ended at a fault.
+  std::size_t faulted = 0;
   /// Selected, but after the failure that stopped the run.
   std::size_t not_run = 0;
 
-  void count(Verdict verdict) {
-    ++(verdict == Verdict::passed ? passed : verdict == Verdict::failed ? failed : skipped);
+  void count(const TestResult& result) {
+    ++(result.verdict == Verdict::passed ? passed : result.verdict == Verdict::failed ? failed : skipped);
+    if (!result.failures.empty() && result.failures.back().kind == Failure::Kind::fault) ++faulted;
   }
 };
+
+/// How many instructions began at each place of a program, over all tests.
+using InstructionCounts = std::map<program::Origin, std::uint64_t>;
+
+/// For each source file, by the name that its debug file gives it, the count of each line.
+using LineCoverage = std::map<std::string, std::map<std::uint32_t, std::uint64_t>>;
 
 /// Receives a run as it goes, in the order of the files, one call at a time.
 class ResultSink {

@@ -19,11 +19,17 @@ bool share_any(std::span<const std::string> one, std::span<const std::string> ot
 
 }  // namespace
 
-bool Selection::selects(std::string_view id, std::span<const std::string> test_tags) const {
+bool Selection::selects(std::string_view group, std::string_view id, std::span<const std::string> test_tags) const {
+  if (is_everything()) return true;
   if (share_any(excluded_tags, test_tags) || (!tags.empty() && !share_any(tags, test_tags))) return false;
-  if (!ids.empty()) return contains_ignoring_case(ids, id);
-  return globs.empty() ||
-         std::ranges::any_of(globs, [&](std::string_view glob) { return matches_glob(to_lower(glob), to_lower(id)); });
+  const auto matches = [&](std::string_view name) {
+    if (!ids.empty()) return contains_ignoring_case(ids, name);
+    return globs.empty() || std::ranges::any_of(globs, [&](std::string_view glob) {
+             return matches_glob(to_lower(glob), to_lower(name));
+           });
+  };
+  const std::string whole = std::string(group).append(id);
+  return (full_id.empty() || whole == full_id) && (matches(id) || matches(whole));
 }
 
 }  // namespace test65::model

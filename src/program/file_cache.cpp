@@ -3,25 +3,15 @@
 #include "program/symbols/readers.h"
 
 namespace test65::program {
-namespace {
-
-/// The same for every way of writing one file's path.
-std::string identity(const Path& path) {
-  std::error_code error;
-  const Path real = std::filesystem::canonical(path, error);
-  return (error ? path : real).string();
-}
-
-}  // namespace
 
 std::shared_ptr<const Bytes> FileCache::bytes(const Path& path) {
-  std::shared_ptr<const Bytes>& cached = bytes_[identity(path)];
+  std::shared_ptr<const Bytes>& cached = bytes_[file_identity(path)];
   if (!cached) cached = std::make_shared<Bytes>(read_bytes(path));
   return cached;
 }
 
 std::shared_ptr<const SymbolFile> FileCache::symbols(const Path& path) {
-  std::shared_ptr<const SymbolFile>& cached = symbols_[identity(path)];
+  std::shared_ptr<const SymbolFile>& cached = symbols_[file_identity(path)];
   if (!cached) cached = read_symbol_file(path);
   return cached;
 }

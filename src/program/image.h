@@ -2,6 +2,7 @@
 
 // A program's bytes, and where they go. The readers throw FileError with the cause.
 
+#include <compare>
 #include <optional>
 #include <string>
 
@@ -9,13 +10,27 @@
 
 namespace test65::program {
 
+class SymbolFile;
+
+/// The segment of a debug file that an image holds, or holds a part or mirror of.
+struct Origin {
+  const SymbolFile* file = nullptr;
+  std::uint32_t segment = 0;
+  /// Where the image's first byte was linked to run.
+  std::uint16_t address = 0;
+
+  auto operator<=>(const Origin&) const = default;
+};
+
 struct Image {
   /// For messages.
   std::string path;
   std::uint16_t address = 0;
   Bytes bytes{};
+  std::optional<Origin> origin{};
 
   std::size_t end() const { return address + bytes.size(); }
+  bool holds(std::uint16_t at) const { return at >= address && at < end(); }
 };
 
 /// Checks that there are bytes, and that they end by $FFFF.
@@ -45,6 +60,15 @@ struct Sim65Program {
 
 bool is_sim65(std::span<const std::uint8_t> file);
 Sim65Program read_sim65(const std::string& path, std::span<const std::uint8_t> file);
+
+/// An iNES cartridge: a header, then the banks of the program.
+namespace ines {
+constexpr std::size_t header_size = 16;
+constexpr std::size_t bank_size = 0x4000;
+
+bool has_magic(std::span<const std::uint8_t> file);
+std::size_t bank_count(const std::string& path, std::span<const std::uint8_t> file);
+}  // namespace ines
 
 constexpr std::uint16_t little_endian_word(std::span<const std::uint8_t> bytes, std::size_t at) {
   return static_cast<std::uint16_t>(bytes[at] | bytes[at + 1] << 8);

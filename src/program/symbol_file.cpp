@@ -1,7 +1,6 @@
 #include "program/symbol_file.h"
 
 #include <algorithm>
-#include <bitset>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -35,24 +34,27 @@ void SymbolFile::index_addresses() const {
       return std::tuple(symbol->value, -std::ranges::count(symbol->name, '.'), data_.symbols.data() - symbol);
     });
 
-    line_by_address_.resize(data_.lines.empty() ? 0 : address_count);
-    std::bitset<address_count> shared;
+    lines_by_offset_.resize(data_.segments.size());
     for (const LineRange& range : data_.lines) {
-      const std::size_t end = std::min(std::size_t{range.address} + range.size, address_count);
-      for (std::size_t address = range.address; address < end; ++address) {
-        const LineRange*& best = line_by_address_[address];
-        if (best != nullptr && best->segment != range.segment) shared.set(address);
+      std::vector<const LineRange*>& lines = lines_by_offset_[range.segment];
+      const std::size_t first = range.address - data_.segments[range.segment].start;
+      const std::size_t end = std::min(first + range.size, address_count);
+      lines.resize(std::max(lines.size(), end));
+      for (std::size_t offset = first; offset < end; ++offset) {
+        const LineRange*& best = lines[offset];
         if (best == nullptr || std::pair(range.kind, best->size) > std::pair(best->kind, range.size)) best = &range;
-        if (shared[address]) best = nullptr;
       }
     }
   });
 }
 
-const Symbol* SymbolFile::label_before(std::uint16_t address) const {
+const Symbol* SymbolFile::label_before(std::uint16_t address, std::optional<std::uint32_t> segment) const {
   index_addresses();
   const auto after = std::ranges::upper_bound(by_value_, std::int64_t{address}, {}, &Symbol::value);
-  return after == by_value_.begin() ? nullptr : *(after - 1);
+  const auto found = std::find_if(std::make_reverse_iterator(after), by_value_.rend(), [&](const Symbol* label) {
+    return !segment || !label->segment || label->segment == segment;
+  });
+  return found == by_value_.rend() ? nullptr : *found;
 }
 
 std::optional<Path> SymbolFile::find(const Path& name) const {
@@ -78,9 +80,16 @@ const SourceFile& SymbolFile::source_text(std::uint32_t source) const {
   return *file;
 }
 
-std::optional<SourceLine> SymbolFile::line_at(std::uint16_t address) const {
+std::optional<SourceLine> SymbolFile::line_at(std::uint16_t address, std::optional<std::uint32_t> segment) const {
   index_addresses();
-  const LineRange* range = line_by_address_.empty() ? nullptr : line_by_address_[address];
+  const LineRange* range = nullptr;
+  for (std::uint32_t id = 0; id < lines_by_offset_.size(); ++id) {
+    const std::uint32_t offset = address - data_.segments[id].start;
+    if (id != segment.value_or(id) || offset >= lines_by_offset_[id].size() || lines_by_offset_[id][offset] == nullptr)
+      continue;
+    if (range != nullptr) return std::nullopt;
+    range = lines_by_offset_[id][offset];
+  }
   if (range == nullptr) return std::nullopt;
   const SourceFile& source = source_text(range->source);
   return SourceLine{format("{}:{}", source.path(), range->line), std::string(trim(source.line(range->line)))};

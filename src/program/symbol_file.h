@@ -85,11 +85,11 @@ class SymbolFile {
   /// The symbols of that name in any scope, in the order of the file.
   std::vector<const Symbol*> named(std::string_view own_name) const;
 
-  /// The last label at or before an address.
-  const Symbol* label_before(std::uint16_t address) const;
+  /// The last label at or before an address, leaving out those of other segments if one is given.
+  const Symbol* label_before(std::uint16_t address, std::optional<std::uint32_t> segment) const;
 
-  /// Absent if there is none, or banks share the address.
-  std::optional<SourceLine> line_at(std::uint16_t address) const;
+  /// Absent if there is none, or if banks share the address and no segment is given.
+  std::optional<SourceLine> line_at(std::uint16_t address, std::optional<std::uint32_t> segment) const;
 
   /// Where a file that this one names is: beside it, in a folder above, or in the working directory.
   std::optional<Path> find(const Path& name) const;
@@ -105,7 +105,8 @@ class SymbolFile {
   // Only reports need these.
   mutable std::once_flag addresses_indexed_;
   mutable std::vector<const Symbol*> by_value_;
-  mutable std::vector<const LineRange*> line_by_address_;
+  /// For each segment, the most telling line of each byte.
+  mutable std::vector<std::vector<const LineRange*>> lines_by_offset_;
   mutable std::mutex sources_mutex_;
   mutable std::unordered_map<std::uint32_t, std::unique_ptr<SourceFile>> sources_;
 };

@@ -48,8 +48,8 @@ Diagnostic ambiguous_name(std::string_view reference, std::span<const Symbol* co
 std::variant<const Symbol*, Diagnostic> Symbols::resolve(std::string_view reference, const Span& where) const {
   const std::string_view own_name = reference.substr(reference.rfind('.') + 1);
   std::vector<const Symbol*> matches;
-  for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-    std::vector<const Symbol*> found = (*file)->named(own_name);
+  for (const auto& file : files_) {
+    std::vector<const Symbol*> found = file->named(own_name);
     const auto is_exact = [&](const Symbol* symbol) { return symbol->name == reference; };
     if (std::ranges::any_of(found, is_exact)) {
       std::erase_if(found, std::not_fn(is_exact));
@@ -89,31 +89,31 @@ Diagnostic Symbols::unknown(std::string_view reference, const Span& where) const
   return error;
 }
 
-const Symbol* Symbols::label_before(std::uint16_t address) const {
+const Symbol* Symbols::label_before(const Place& place) const {
   const Symbol* best = nullptr;
   for (const auto& file : files_) {
-    const Symbol* label = file->label_before(address);
-    if (label != nullptr && (best == nullptr || label->value >= best->value)) best = label;
+    const Symbol* label = file->label_before(place.address, place.segment);
+    if (label != nullptr && (best == nullptr || label->value > best->value)) best = label;
   }
   return best;
 }
 
 std::string Symbols::name_at(std::uint16_t address) const {
-  const Symbol* label = label_before(address);
+  const Symbol* label = label_before({address});
   return label != nullptr && label->value == address ? label->name : "";
 }
 
-std::string Symbols::name_near(std::uint16_t address, unsigned reach) const {
-  const Symbol* label = label_before(address);
+std::string Symbols::name_near(const Place& place, unsigned reach) const {
+  const Symbol* label = label_before(place);
   if (label == nullptr) return "";
-  const std::int64_t offset = address - label->value;
+  const std::int64_t offset = place.address - label->value;
   if (offset > reach && offset >= label->size) return "";
   return offset == 0 ? label->name : format("{}+{}", label->name, offset);
 }
 
-std::optional<SourceLine> Symbols::line_at(std::uint16_t address) const {
-  for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-    if (std::optional<SourceLine> line = (*file)->line_at(address)) return line;
+std::optional<SourceLine> Symbols::line_at(const Place& place) const {
+  for (const auto& file : files_) {
+    if (std::optional<SourceLine> line = file->line_at(place.address, place.segment)) return line;
   }
   return std::nullopt;
 }

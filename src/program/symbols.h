@@ -11,11 +11,18 @@
 
 namespace test65::program {
 
+/// An address as the program was linked. The segment, where known, tells banks apart.
+struct Place {
+  std::uint16_t address = 0;
+  std::optional<std::uint32_t> segment{};
+};
+
 class Symbols {
  public:
   /// It wins over earlier files where a full name is the same.
-  void add(std::shared_ptr<const SymbolFile> file) { files_.push_back(std::move(file)); }
+  void add(std::shared_ptr<const SymbolFile> file) { files_.insert(files_.begin(), std::move(file)); }
 
+  /// The latest first.
   const std::vector<std::shared_ptr<const SymbolFile>>& files() const { return files_; }
 
   /// A full name means that symbol. Otherwise outer and inner scopes may be left out, while one value remains.
@@ -25,15 +32,15 @@ class Symbols {
   std::string name_at(std::uint16_t address) const;
 
   /// "name" or "name+3"; empty unless a label covers the address, or lies at most `reach` bytes before it.
-  std::string name_near(std::uint16_t address, unsigned reach) const;
+  std::string name_near(const Place& place, unsigned reach) const;
 
-  std::optional<SourceLine> line_at(std::uint16_t address) const;
+  std::optional<SourceLine> line_at(const Place& place) const;
 
   /// The error for a name that matches nothing, with a near one if there is any.
   Diagnostic unknown(std::string_view reference, const Span& where) const;
 
  private:
-  const Symbol* label_before(std::uint16_t address) const;
+  const Symbol* label_before(const Place& place) const;
 
   std::vector<std::shared_ptr<const SymbolFile>> files_;
 };

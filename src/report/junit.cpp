@@ -20,6 +20,15 @@ void set_totals(pugi::xml_node node, const model::Totals& totals) {
   set(node, "skipped", std::to_string(totals.skipped));
 }
 
+/// With the id, it tells the test from others: its file, and its suite or group.
+std::string class_name(const model::TestResult& result) {
+  std::vector<std::string> parts = {result.suite->path};
+  for (const std::string& part : {result.suite->name, result.test->group}) {
+    if (!part.empty() && part != parts[0]) parts.push_back(part);
+  }
+  return join(parts, ": ");
+}
+
 struct TextWriter final : pugi::xml_writer {
   void write(const void* data, std::size_t size) override { text.append(static_cast<const char*>(data), size); }
   std::string text;
@@ -36,14 +45,14 @@ class JunitReport final : public model::ResultSink {
 
   void begin_suite(const model::Suite& suite) override {
     suite_ = root_.append_child("testsuite");
-    set(suite_, "name", suite.name);
+    set(suite_, "name", suite.name.empty() ? suite.path : suite.name);
     set(suite_, "file", suite.path);
   }
 
   void add(const model::TestResult& result) override {
     pugi::xml_node test = suite_.append_child("testcase");
     set(test, "name", result.test->id);
-    set(test, "classname", format("{}: {}", result.suite->path, result.suite->name));
+    set(test, "classname", class_name(result));
     set(test, "time", format("{:.6f}", result.seconds));
     if (const Span& span = result.test->span; span.file != nullptr) {
       set(test, "file", span.file->path());
@@ -75,7 +84,7 @@ class JunitReport final : public model::ResultSink {
   static void add_failure(pugi::xml_node node, std::span<const model::Failure> failures) {
     const model::Failure& first = failures.front();
     set(node, "message", first.text.empty() ? summary(first) : format("{}: {}", first.text, summary(first)));
-    set(node, "type", first.kind == model::Failure::Kind::fault ? "fault" : "assertion");
+    set(node, "type", first.kind == model::Failure::Kind::assertion ? "assertion" : "fault");
     node.text() = render(failures, "", colourless()).c_str();
   }
 

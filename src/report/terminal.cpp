@@ -15,7 +15,8 @@ using model::Verdict;
 constexpr std::size_t line_width = 78;
 
 std::string headline(const model::TestResult& result, const Console& console) {
-  const std::string name = printable(result.suite->name + " / " + result.test->id);
+  const std::string name =
+      printable((result.suite->name.empty() ? "" : result.suite->name + " / ") + result.test->full_id());
   if (result.verdict == Verdict::skipped) return format("{}  {}\n", console.styled(Style::caution, "SKIP"), name);
   std::string line =
       result.verdict == Verdict::passed ? console.styled(Style::good, "PASS") : console.styled(Style::bad, "FAIL");
@@ -52,7 +53,7 @@ void TerminalReport::end_run(const model::Totals& totals) {
 std::string list_ids(const model::Plan& plan, std::string_view indent) {
   std::string text;
   for (const model::Suite& suite : plan.suites) {
-    for (const model::Test& test : suite.tests) text.append(indent).append(printable(test.id)).append("\n");
+    for (const model::Test& test : suite.tests) text.append(indent).append(printable(test.full_id())).append("\n");
   }
   return text;
 }

@@ -20,7 +20,38 @@ std::string_view expectation(Operator op) {
   }
 }
 
-bool reads_memory(const Expression& side) { return side.kind == Kind::memory_byte || side.kind == Kind::memory_word; }
+bool reads_memory(const Expression& side) {
+  return side.kind == Kind::memory_byte || side.kind == Kind::memory_word || side.kind == Kind::final_byte;
+}
+
+bool is_compound(const Expression& condition) { return condition.kind == Kind::both || condition.kind == Kind::either; }
+
+const Expression& first_comparison(const Expression& condition) {
+  return is_compound(condition) ? first_comparison(*condition.operands[0]) : condition;
+}
+
+/// How the numbers of one assertion are written.
+struct Notation {
+  model::Assert::Unit unit;
+  int digits;
+
+  std::string operator()(std::int64_t number) const {
+    if (unit == model::Assert::Unit::truth) return number != 0 ? "true" : "false";
+    return unit == model::Assert::Unit::count ? std::to_string(number) : hex_and_decimal(number, digits);
+  }
+};
+
+/// "$05 (5) or (at least $10 (16) and less than $20 (32))".
+std::string wanted(const Expression& condition, const Notation& notation, Evaluator& evaluator) {
+  if (!is_compound(condition))
+    return std::string(expectation(condition.op)) + notation(evaluator.value(*condition.operands[1]));
+  const auto part = [&](const Expression& inner) {
+    const std::string text = wanted(inner, notation, evaluator);
+    return is_compound(inner) && inner.kind != condition.kind ? format("({})", text) : text;
+  };
+  return format("{} {} {}", part(*condition.operands[0]), condition.kind == Kind::both ? "and" : "or",
+                part(*condition.operands[1]));
+}
 
 std::string describe(const Mismatch& mismatch, const Describer& describer) {
   const std::string found = format("{} is {}", describer.data(mismatch.address), hex_and_decimal(mismatch.found));
@@ -38,20 +69,22 @@ void blame(const Expression& side, const model::Comparison& comparison, Evaluato
   if (!reads_memory(side)) return;
   const std::uint16_t address = evaluator.address(*side.operands[0]);
   const std::int64_t difference = comparison.op == Operator::equal ? comparison.left ^ comparison.right : -1;
-  if (side.kind == Kind::memory_byte || model::low_byte_of(difference) != 0) failed.wrong_bytes.push_back(address);
+  if (side.kind != Kind::memory_word || model::low_byte_of(difference) != 0) failed.wrong_bytes.push_back(address);
   if (side.kind == Kind::memory_word && model::high_byte_of(difference) != 0)
     failed.wrong_bytes.push_back(address + 1U);
 }
 
-FailedAssertion failed_comparison(const Expression& condition, const model::Comparison& comparison,
-                                  Evaluator& evaluator, const Describer& describer) {
+FailedAssertion failed_comparison(const model::Assert& assertion, Evaluator& evaluator, const Describer& describer) {
+  const Expression& condition = first_comparison(*assertion.condition);
   const Expression& left = *condition.operands[0];
+  const model::Comparison comparison{evaluator.value(left), condition.op, evaluator.value(*condition.operands[1])};
   const bool is_wide = left.kind == Kind::memory_word || std::max(comparison.left, comparison.right) > 0xFF;
-  const int digits = is_wide ? 4 : 2;
+  const Notation notation{assertion.unit, is_wide ? 4 : 2};
+  const bool is_named = !assertion.subject.empty();
   FailedAssertion failed{{.kind = model::Failure::Kind::assertion,
-                          .span = left.span,
-                          .label = format("is {}, expected {}{}", hex_and_decimal(comparison.left, digits),
-                                          expectation(comparison.op), hex_and_decimal(comparison.right, digits)),
+                          .span = is_named ? assertion.condition->span : left.span,
+                          .label = format("{}{}is {}, expected {}", assertion.subject, is_named ? " " : "",
+                                          notation(comparison.left), wanted(*assertion.condition, notation, evaluator)),
                           .comparison = comparison}};
   if (const std::optional<Mismatch> mismatch = evaluator.take_mismatch()) {
     failed.failure.notes.push_back(describe(*mismatch, describer));
@@ -68,14 +101,12 @@ std::optional<FailedAssertion> check_assertion(const model::Assert& assertion, E
                                                const Describer& describer) {
   const Expression& condition = *assertion.condition;
   evaluator.take_mismatch();
+  if (assertion.only_if != nullptr && evaluator.value(*assertion.only_if) == 0) return std::nullopt;
+  if (evaluator.value(condition) != 0) return std::nullopt;
   FailedAssertion failed;
-  if (condition.kind == Kind::binary) {
-    const model::Comparison comparison{evaluator.value(*condition.operands[0]), condition.op,
-                                       evaluator.value(*condition.operands[1])};
-    if (model::apply(comparison.op, comparison.left, comparison.right) == 1) return std::nullopt;
-    failed = failed_comparison(condition, comparison, evaluator, describer);
+  if (condition.kind == Kind::binary || is_compound(condition)) {
+    failed = failed_comparison(assertion, evaluator, describer);
   } else {
-    if (evaluator.value(condition) == 1) return std::nullopt;
     const Mismatch mismatch = evaluator.take_mismatch().value();
     failed.failure = {model::Failure::Kind::assertion, condition.span, describe(mismatch, describer)};
     blame(mismatch, failed);

@@ -12,6 +12,7 @@ namespace {
 constexpr unsigned data_reach = 1;
 constexpr unsigned code_reach = 255;
 
+constexpr std::size_t max_calls_shown = 12;
 constexpr std::size_t dump_width = 8;
 constexpr std::size_t max_quoted_length = 80;
 
@@ -31,15 +32,19 @@ std::string tidy(std::string_view line) {
 
 }  // namespace
 
+program::Place Describer::place_of(std::uint16_t address) const {
+  const std::optional<program::Origin> origin = machine_.origin_of(address);
+  return origin ? program::Place{origin->address, origin->segment} : program::Place{address};
+}
+
 std::string Describer::data(std::uint16_t address) const {
-  return with_name(symbols_.name_near(address, data_reach), address);
+  return with_name(symbols_.name_near(place_of(address), data_reach), address);
 }
 
 std::string Describer::code(std::uint16_t address) const {
   // Outside the program, the nearest symbol is more likely a constant than a label.
-  const bool is_loaded = std::ranges::any_of(
-      machine_.loads, [&](const auto& image) { return address >= image->address && address < image->end(); });
-  return with_name(symbols_.name_near(address, is_loaded ? code_reach : 0), address);
+  return with_name(symbols_.name_near(place_of(address), machine_.load_at(address) != nullptr ? code_reach : 0),
+                   address);
 }
 
 std::string Describer::mnemonic(const backend::Step& step) const {
@@ -49,7 +54,7 @@ std::string Describer::mnemonic(const backend::Step& step) const {
 std::string Describer::instruction(const backend::Step& step) const {
   const std::string disassembly = cpu::disassemble(variant_, step.instruction);
   const std::string place = code(step.instruction.address);
-  const std::optional<program::SourceLine> line = symbols_.line_at(step.instruction.address);
+  const std::optional<program::SourceLine> line = symbols_.line_at(place_of(step.instruction.address));
   if (!line) return format("`{}` at {}", disassembly, place);
   const std::string text = tidy(line->text);
   if (text.empty() || text.size() > max_quoted_length) return format("`{}` at {}, {}", disassembly, line->place, place);
@@ -58,6 +63,20 @@ std::string Describer::instruction(const backend::Step& step) const {
     return format("`{}` from `{}` at {}, {}", disassembly, text, line->place, place);
   }
   return format("`{}` at {}, {}", text, line->place, place);
+}
+
+std::string Describer::instruction_and_registers(const backend::Step& step) const {
+  return format("{}, with {}", instruction(step), cpu::describe(step.registers));
+}
+
+std::vector<std::string> Describer::callers(std::span<const backend::Step> open_calls) const {
+  std::vector<std::string> notes;
+  for (auto call = open_calls.rbegin(); call != open_calls.rend() && notes.size() < max_calls_shown; ++call) {
+    notes.push_back((call->was_interrupted ? "in an interrupt that came before " : "called by ") + instruction(*call));
+  }
+  if (open_calls.size() > notes.size())
+    notes.push_back("and " + counted(open_calls.size() - notes.size(), "outer call"));
+  return notes;
 }
 
 std::string Describer::trace_line(const backend::Step& step) const {

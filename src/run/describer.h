@@ -17,13 +17,19 @@ class Describer {
 
   /// "`sta product+1` at src/math.s:41, multiply+12 ($C01E)", as far as that is known.
   std::string instruction(const backend::Step& step) const;
+  std::string instruction_and_registers(const backend::Step& step) const;
   std::string mnemonic(const backend::Step& step) const;
+
+  /// A line for each, innermost first.
+  std::vector<std::string> callers(std::span<const backend::Step> open_calls) const;
 
   /// These end in a line break, and have sim6502's layout.
   std::string trace_line(const backend::Step& step) const;
   std::string dump(std::uint16_t address, std::span<const std::uint8_t> bytes) const;
 
  private:
+  program::Place place_of(std::uint16_t address) const;
+
   const program::Symbols& symbols_;
   const model::MachineSetup& machine_;
   cpu::Variant variant_;

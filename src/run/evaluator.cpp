@@ -1,11 +1,14 @@
 #include "run/evaluator.h"
 
 #include "base/format.h"
+#include "run/register_use.h"
 
 namespace test65::run {
 
 using model::Expression;
 using model::Register;
+
+namespace {
 
 std::uint8_t flag_mask(Register flag) {
   switch (flag) {
@@ -14,9 +17,22 @@ std::uint8_t flag_mask(Register flag) {
     case Register::negative: return cpu::flag::negative;
     case Register::overflow: return cpu::flag::overflow;
     case Register::decimal: return cpu::flag::decimal;
+    case Register::interrupt_disable: return cpu::flag::interrupt_disable;
     default: return 0;
   }
 }
+
+std::uint8_t& byte_of(cpu::Registers& registers, Register name) {
+  switch (name) {
+    case Register::a: return registers.a;
+    case Register::x: return registers.x;
+    case Register::y: return registers.y;
+    case Register::stack_pointer: return registers.s;
+    default: return registers.p;
+  }
+}
+
+}  // namespace
 
 std::uint8_t Evaluator::as_byte(std::int64_t value, const Span& span) {
   if (value < -0x80 || value > 0xFF)
@@ -63,6 +79,15 @@ std::int64_t Evaluator::value(const Expression& expression) {
     case Kind::memory_word: return word_at(expression);
     case Kind::range_is_filled: return is_filled(expression) ? 1 : 0;
     case Kind::ranges_match: return ranges_match(expression) ? 1 : 0;
+    case Kind::both: return value(*operands[0]) != 0 && value(*operands[1]) != 0 ? 1 : 0;
+    case Kind::either: return value(*operands[0]) != 0 || value(*operands[1]) != 0 ? 1 : 0;
+    case Kind::timed_out: return timed_out_ ? 1 : 0;
+    case Kind::final_byte: return backend_.final_byte(address(*operands[0]));
+    case Kind::read_count: return static_cast<std::int64_t>(backend_.accesses(address(*operands[0])).reads);
+    case Kind::write_count: return static_cast<std::int64_t>(backend_.accesses(address(*operands[0])).writes);
+    case Kind::written_byte: return backend_.accesses(address(*operands[0])).written.rbegin()[expression.number];
+    case Kind::register_reads:
+    case Kind::register_writes: return register_uses(expression);
     case Kind::binary: break;
   }
   const std::int64_t left = value(*operands[0]);
@@ -72,9 +97,34 @@ std::int64_t Evaluator::value(const Expression& expression) {
 }
 
 std::int64_t Evaluator::register_value(Register name) {
-  const cpu::Registers registers = backend_.registers();
+  cpu::Registers registers = backend_.registers();
+  if (name == Register::brk) return break_flag_ ? 1 : 0;
   if (model::is_flag(name)) return (registers.p & flag_mask(name)) != 0 ? 1 : 0;
-  return name == Register::a ? registers.a : name == Register::x ? registers.x : registers.y;
+  registers.p |= cpu::flag::brk;
+  return byte_of(registers, name);
+}
+
+void Evaluator::assign(Register name, const Expression& source) {
+  cpu::Registers registers = backend_.registers();
+  if (model::is_flag(name)) {
+    const bool is_set = value(source) != 0;
+    registers.p = static_cast<std::uint8_t>(is_set ? registers.p | flag_mask(name) : registers.p & ~flag_mask(name));
+    if (name == Register::brk) break_flag_ = is_set;
+  } else {
+    byte_of(registers, name) = byte(source);
+  }
+  backend_.set_registers(registers);
+}
+
+std::int64_t Evaluator::register_uses(const Expression& expression) {
+  const auto uses = expression.kind == Expression::Kind::register_reads ? reads_register : writes_register;
+  const std::span<const std::uint64_t> counts = backend_.opcode_counts();
+  const cpu::OpcodeTable& table = cpu::opcode_table(backend_.variant());
+  std::uint64_t total = 0;
+  for (std::size_t opcode = 0; opcode < counts.size(); ++opcode) {
+    if (counts[opcode] != 0 && uses(table[opcode], expression.name)) total += counts[opcode];
+  }
+  return static_cast<std::int64_t>(total);
 }
 
 std::int64_t Evaluator::word_at(const Expression& expression) {

@@ -38,6 +38,9 @@ class Evaluator {
   /// Not negative.
   std::uint64_t size(const model::Expression& expression);
 
+  void assign(model::Register name, const model::Expression& source);
+  void set_timed_out(bool timed_out) { timed_out_ = timed_out; }
+
   static std::uint8_t as_byte(std::int64_t value, const Span& span);
   static std::uint16_t as_word(std::int64_t value, const Span& span);
   static void check_range(std::uint16_t address, std::uint64_t size, const Span& span);
@@ -47,15 +50,15 @@ class Evaluator {
 
  private:
   std::int64_t register_value(model::Register name);
+  std::int64_t register_uses(const model::Expression& expression);
   std::int64_t word_at(const model::Expression& expression);
   bool is_filled(const model::Expression& check);
   bool ranges_match(const model::Expression& check);
 
   backend::Backend& backend_;
   std::optional<Mismatch> mismatch_;
+  bool timed_out_ = false;
+  bool break_flag_ = false;
 };
-
-/// The bit of P that holds a flag.
-std::uint8_t flag_mask(model::Register flag);
 
 }  // namespace test65::run

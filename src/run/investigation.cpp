@@ -7,8 +7,6 @@
 namespace test65::run {
 namespace {
 
-constexpr std::size_t max_calls_shown = 12;
-
 /// More than any `max_trace_length` instructions take.
 constexpr std::uint64_t trace_cycles = (max_trace_length + 2) * cpu::max_instruction_cycles;
 
@@ -18,10 +16,11 @@ Investigation::Investigation(const Questions& questions, const Describer& descri
                              std::function<void(const backend::Step&)> on_step)
     : describer_(describer),
       on_step_(std::move(on_step)),
-      open_questions_(questions.wrong_bytes.size()),
+      open_questions_(questions.wrong_bytes.size() + questions.violations),
       ending_cycle_(on_step_ ? 0 : questions.last_cycle - std::min(questions.last_cycle, trace_cycles)) {
   recording_.first_seen_cycle = open_questions_ > 0 ? 0 : ending_cycle_;
   recording_.on_step = [this](const backend::Step& step) { see(step); };
+  recording_.on_violation = [this] { close_question(); };
   for (const std::uint16_t address : questions.wrong_bytes) recording_.last_writes[address];
 }
 
@@ -34,6 +33,10 @@ void Investigation::see(const backend::Step& step) {
   is_trace_cut_ = true;
 }
 
+void Investigation::close_question() {
+  if (open_questions_ > 0 && --open_questions_ == 0) recording_.first_seen_cycle = ending_cycle_;
+}
+
 void Investigation::statement_wrote(std::uint16_t address, const Span& statement) {
   const auto watched = recording_.last_writes.find(address);
   if (watched == recording_.last_writes.end()) return;
@@ -42,7 +45,7 @@ void Investigation::statement_wrote(std::uint16_t address, const Span& statement
 }
 
 std::string Investigation::last_writer(std::uint16_t address) {
-  if (--open_questions_ == 0) recording_.first_seen_cycle = ending_cycle_;
+  close_question();
   const std::string byte = describer_.data(address);
   if (const std::optional<backend::Step>& step = recording_.last_writes[address]) {
     return format("{} was last written by {}, with A=${:02X} X=${:02X} Y=${:02X}", byte, describer_.instruction(*step),
@@ -67,11 +70,7 @@ std::vector<std::string> Investigation::way_to(const backend::Step& step) const 
       notes.push_back("after " + describer_.instruction(before));
     }
   }
-  for (std::size_t depth = 0; depth < std::min(calls.size(), max_calls_shown); ++depth) {
-    notes.push_back("called by " + describer_.instruction(calls[calls.size() - 1 - depth]));
-  }
-  if (calls.size() > max_calls_shown)
-    notes.push_back(format("and {}", counted(calls.size() - max_calls_shown, "outer call")));
+  for (std::string& caller : describer_.callers(calls)) notes.push_back(std::move(caller));
   return notes;
 }
 

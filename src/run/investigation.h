@@ -13,12 +13,13 @@ namespace test65::run {
 struct Questions {
   /// Bytes that an assertion found wrong, in the order that it did.
   std::vector<std::uint16_t> wrong_bytes;
+  std::size_t violations = 0;
   bool has_fault_in_call = false;
   bool wants_trace = false;
   /// The cycle count when the test ended.
   std::uint64_t last_cycle = 0;
 
-  bool any() const { return !wrong_bytes.empty() || has_fault_in_call || wants_trace; }
+  bool any() const { return !wrong_bytes.empty() || violations > 0 || has_fault_in_call || wants_trace; }
 };
 
 /// A trace shows this many instructions before the end.
@@ -47,13 +48,14 @@ class Investigation {
   std::string trace() const;
 
  private:
+  void close_question();
   void see(const backend::Step& step);
 
   const Describer& describer_;
   std::function<void(const backend::Step&)> on_step_;
   backend::Recording recording_;
   std::size_t open_questions_;
-  /// From here on, instructions are seen even when no byte is in question.
+  /// From here on, instructions are seen even when no question is open.
   std::uint64_t ending_cycle_;
   std::map<std::uint16_t, Span> written_by_statement_;
   std::deque<backend::Step> last_steps_;

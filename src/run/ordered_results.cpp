@@ -24,8 +24,8 @@ bool OrderedResults::add(std::size_t number, model::TestResult result) {
 void OrderedResults::pass_on(const model::TestResult& result) {
   ++next_number_;
   ++seen_in_suite_;
-  totals_.count(result.verdict);
-  suite_totals_.count(result.verdict);
+  totals_.count(result);
+  suite_totals_.count(result);
   for (const auto& sink : sinks_) sink->add(result);
   is_stopped_ = stops_at_failure_ && result.verdict == model::Verdict::failed;
   if (!is_stopped_ && seen_in_suite_ < plan_.suites[suite_].tests.size()) return;

@@ -27,7 +27,7 @@ std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state) {
   std::vector<Job> jobs;
   std::size_t number = 0;
   for (const model::Suite& suite : plan.suites) {
-    const std::size_t length = shared_state ? suite.tests.size() : 1;
+    const std::size_t length = shared_state && suite.can_share_state ? suite.tests.size() : 1;
     for (std::size_t first = 0; first < suite.tests.size(); first += length, number += length) {
       jobs.push_back({&suite, std::span(suite.tests).subspan(first, length), number});
     }
@@ -96,7 +96,14 @@ class Runner {
   }
 
   void work() {
-    Seat seat(backend::make_sim(options_.engine, cancelled_));
+    model::InstructionCounts counts;
+    take_jobs(options_.counts != nullptr ? &counts : nullptr);
+    const std::lock_guard lock(counts_mutex_);
+    for (const auto& [origin, count] : counts) (*options_.counts)[origin] += count;
+  }
+
+  void take_jobs(model::InstructionCounts* counts) {
+    Seat seat(backend::make_sim(options_.engine, cancelled_, counts));
     // Failed tests run again here. It trails behind, so that a suite with shared state is replayed only once.
     Seat second_seat(backend::make_sim(options_.engine, cancelled_));
     for (std::size_t taken = 0; !cancelled_ && (taken = next_job_++) < jobs_.size();) {
@@ -126,6 +133,7 @@ class Runner {
   const RunOptions& options_;
   std::vector<Job> jobs_;
   OrderedResults results_;
+  std::mutex counts_mutex_;
   std::atomic<std::size_t> next_job_ = 0;
   std::atomic<bool> cancelled_ = false;
 };

@@ -14,6 +14,8 @@ struct RunOptions {
   bool fail_fast = false;
   /// If set, takes every instruction as it runs, and there is one thread.
   LineSink trace{};
+  /// If set, the instructions that the tests ran are added to it.
+  model::InstructionCounts* counts = nullptr;
 };
 
 /// The sinks get the same results in the same order, however many threads there are.

@@ -2,12 +2,10 @@
 
 #include "base/format.h"
 #include "run/assertion.h"
+#include "run/call_problems.h"
 
 namespace test65::run {
 namespace {
-
-using backend::CallResult;
-using model::Register;
 
 class TestRun {
  public:
@@ -57,17 +55,18 @@ class TestRun {
     if (investigation_) investigation_->statement_wrote(static_cast<std::uint16_t>(address), span_);
   }
 
-  void carry_out(const model::SetRegister& set) {
-    cpu::Registers registers = backend_.registers();
-    if (model::is_flag(set.name)) {
-      registers.p &= static_cast<std::uint8_t>(~flag_mask(set.name));
-      if (evaluator_.value(*set.value) != 0) registers.p |= flag_mask(set.name);
-    } else {
-      (set.name == Register::a   ? registers.a
-       : set.name == Register::x ? registers.x
-                                 : registers.y) = evaluator_.byte(*set.value);
-    }
-    backend_.set_registers(registers);
+  void carry_out(const model::SetRegister& set) { evaluator_.assign(set.name, *set.value); }
+  void carry_out(const model::FeedReads& feed) { backend_.feed_reads(feed); }
+  void carry_out(const model::Watch& watch) { backend_.watch(watch); }
+  void carry_out(const model::CountInstructions& /*count*/) { backend_.count_instructions(); }
+  void carry_out(const model::RaiseInterrupt& interrupt) { backend_.raise_interrupt(interrupt); }
+
+  void carry_out(const model::Mock& mock) {
+    backend_.mock(mock, [this, &mock, arrivals = std::size_t{0}]() mutable {
+      const Span call = span_;
+      run_block(mock.rounds[std::min(arrivals++, mock.rounds.size() - 1)]);
+      span_ = call;
+    });
   }
 
   void carry_out(const model::Store& store) {
@@ -123,45 +122,33 @@ class TestRun {
   }
 
   void carry_out(const model::Call& call) {
-    backend::CallRequest request{
-        .target = evaluator_.address(*call.target),
-        .ends_at_closing_rts = call.ends_at_closing_rts,
-        .cycle_limit = std::min(test_.cycle_limit.value_or(cpu::no_cycle_limit), cpu::no_cycle_limit)};
+    backend::CallRequest request{call, evaluator_.address(*call.target)};
     if (call.stop_address != nullptr) request.stop_address = evaluator_.address(*call.stop_address);
+    if (test_.cycle_limit) request.cycle_limit = std::min(*test_.cycle_limit, cpu::no_cycle_limit);
     has_called_ = true;
     if (investigation_) investigation_->call_begins();
-    const CallResult result = backend_.call(request);
-    std::string problem = problem_with(call, request, result);
+    const backend::CallResult result = backend_.call(request);
+    for (const backend::Violation& violation : result.violations) report(violation);
+
+    evaluator_.set_timed_out(result.timed_out());
+    if (result.timed_out() && call.timeout_is_expected != nullptr && evaluator_.value(*call.timeout_is_expected) != 0)
+      return;
+    std::string problem = problem_with(request, result, describer_);
     if (problem.empty()) return;
     attempt_.questions.has_fault_in_call = true;
-    Fault fault{span_,
-                std::move(problem),
-                {format("{}, with {}", describer_.instruction(result.step), cpu::describe(result.step.registers))}};
-    if (investigation_) {
-      for (std::string& note : investigation_->way_to(result.step)) fault.notes.push_back(std::move(note));
-    }
-    throw std::move(fault);
+    std::vector<std::string> notes = investigation_ ? investigation_->way_to(result.step) : std::vector<std::string>();
+    notes.insert(notes.begin(), describer_.instruction_and_registers(result.step));
+    throw Fault{span_, std::move(problem), std::move(notes)};
   }
 
-  /// Empty if the call ended as it should.
-  std::string problem_with(const model::Call& call, const backend::CallRequest& request,
-                           const CallResult& result) const {
-    const auto here = [&] { return hex_address(result.step.instruction.address); };
-    switch (result.end) {
-      case CallResult::End::returned:
-      case CallResult::End::reached_stop: break;
-      case CallResult::End::brk: return call.brk_is_fault ? format("hit BRK at {}", here()) : "";
-      case CallResult::End::timeout:
-        return format("passed the timeout of {}, at {}", counted(request.cycle_limit, "cycle"), here());
-      case CallResult::End::halted: return format("halted at {}, on {}", here(), describer_.mnemonic(result.step));
-      case CallResult::End::jumped_to_itself: return format("loops for ever: {} jumps to itself", here());
-      case CallResult::End::no_caller:
-        return request.stop_address
-                   ? format("returned at {} without reaching {}", here(), describer_.code(*request.stop_address))
-                   : format("returned at {}, but `stop_on_rts` is false and there is no caller", here());
-      case CallResult::End::cancelled: return "was cancelled";
+  void report(const backend::Violation& violation) {
+    ++attempt_.questions.violations;
+    model::Failure failure{model::Failure::Kind::forbidden_access, span_, problem_with(violation, describer_)};
+    if (violation.step) {
+      failure.notes = describer_.callers(violation.open_calls);
+      failure.notes.insert(failure.notes.begin(), describer_.instruction_and_registers(*violation.step));
     }
-    return "";
+    attempt_.result.failures.push_back(std::move(failure));
   }
 
   const model::Test& test_;

@@ -34,10 +34,10 @@ void Drive::step() {
   const std::uint16_t start = state.pc;
   const cpu::Op op = state.instruction_at(start).op;
   const bool is_tracked = (op == cpu::Op::jsr && static_cast<std::uint8_t>(state.s - 2) >= state.tracked_stack) ||
-                          (op == cpu::Op::rts && state.s >= state.tracked_stack);
+                          ((op == cpu::Op::rts || op == cpu::Op::rti) && state.s >= state.tracked_stack);
   if (is_tracked || (state.traps[start] & cpu::trap::pause) != 0) note(state.cycles << 16 | start);
   machine_.step();
-  if ((cpu::halts(op) || cpu::can_get_stuck(op)) && state.pc == start) get_unstuck();
+  if ((cpu::halts(op) || (cpu::can_get_stuck(op) && state.pauses_when_stuck)) && state.pc == start) get_unstuck();
 }
 
 void Drive::get_unstuck() {
@@ -46,8 +46,15 @@ void Drive::get_unstuck() {
   state.pc = static_cast<std::uint16_t>(state.pc + state.instruction_at(state.pc).length());
 }
 
-void Drive::on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) {
+void Drive::on_read(std::uint16_t address, cpu::Purpose purpose) {
+  // The fast engines take the trap for a fetch only where it comes with a pause.
+  if (purpose == cpu::Purpose::fetch && (machine_.state().traps[address] & cpu::trap::pause) == 0) return;
+  note(~(address | static_cast<unsigned>(purpose) << 24));
+}
+
+bool Drive::on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) {
   note(address | unsigned{value} << 16 | static_cast<unsigned>(purpose) << 24);
+  return address % 4 != 3;
 }
 
 Trail Drive::trail() const {
@@ -57,6 +64,8 @@ Trail Drive::trail() const {
     const std::uint8_t* window = &state.visible(static_cast<std::uint16_t>(address));
     trail.visible.insert(trail.visible.end(), window, window + cpu::window_size);
   }
+  if (state.opcode_counts != nullptr)
+    trail.counts.assign(state.opcode_counts, state.opcode_counts + cpu::OpcodeTable().size());
   return trail;
 }
 
@@ -66,6 +75,7 @@ std::string difference(const Trail& expected, const Trail& actual) {
   if (expected.registers != actual.registers || expected.cycles != actual.cycles) {
     text += format("ended with {}\n       not {}\n", describe(actual), describe(expected));
   }
+  if (expected.counts != actual.counts) text += "the counts of opcodes differ\n";
   if (expected.events != actual.events) text += "the pauses or watched accesses differ\n";
   return text;
 }

@@ -18,7 +18,8 @@ struct Trail {
   /// A digest of each pause, tracked call, self-jump and watched access, in order.
   std::uint64_t events = 0;
   std::vector<std::uint8_t> ram;
-  std::vector<std::uint8_t> visible;
+  std::vector<std::uint8_t> visible{};
+  std::vector<std::uint64_t> counts{};
 };
 
 class Drive final : public machine::Observer {
@@ -34,7 +35,8 @@ class Drive final : public machine::Observer {
   void step();
   void get_unstuck();
   void note(std::uint64_t event) { events_ = (events_ ^ event) * 0x100000001B3; }
-  void on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) override;
+  void on_read(std::uint16_t address, cpu::Purpose purpose) override;
+  bool on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) override;
 
   machine::Machine& machine_;
   Driver driver_;

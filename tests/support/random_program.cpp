@@ -24,6 +24,9 @@ class Generator {
     program_.hardware = {static_cast<cpu::Variant>(below(5)),
                          one_in(3) ? machine::Board::c64 : machine::Board::plain_ram};
     program_.engine = engine();
+    program_.pauses_when_stuck = !one_in(6);
+    program_.pauses_at_undocumented = one_in(6);
+    program_.counts_opcodes = one_in(6);
     program_.origin = static_cast<std::uint16_t>(
         pick({0x0800, 0x08C0, 0x10F0, 0x0180, 0x0090, 0x9FD0, 0xCFC0, 0xE100, 0xFD00}) + below(16));
     // Each program leans its own way, so that some have long straight runs and others rewrite themselves.
@@ -111,7 +114,11 @@ class Generator {
                        low(byte() | 0x20U)};
     if (one_in(2)) round.tracked_stack = round.registers.s;
     while (one_in(3)) round.pauses.push_back(instruction_address());
-    while (one_in(2)) round.watched.push_back(data_address());
+    while (one_in(2)) {
+      const std::uint16_t address = data_address();
+      round.watched.emplace_back(address,
+                                 pick({machine::watch::reads, machine::watch::all_reads, machine::watch::writes}));
+    }
     std::uint64_t limit = 0;
     for (unsigned count = 1 + below(3); count > 0; --count) round.limits.push_back(limit += 2000 + below(9000));
     return round;
@@ -129,6 +136,9 @@ void load(const RandomProgram& program, machine::Machine& machine) {
   for (const RandomProgram::Instruction& bytes : program.code) code.insert(code.end(), bytes.begin(), bytes.end());
   // A program that runs off into empty memory comes back through BRK.
   const std::array vector = {static_cast<std::uint8_t>(program.origin), static_cast<std::uint8_t>(program.origin >> 8)};
+  machine.state().pauses_when_stuck = program.pauses_when_stuck;
+  machine.state().pauses_at_undocumented = program.pauses_at_undocumented;
+  if (program.counts_opcodes) machine.count_opcodes();
   machine.load(0, program.zero_page);
   machine.load(program.origin, code);
   machine.load(cpu::irq_vector, vector);
@@ -149,8 +159,8 @@ Trail play(const RandomProgram::Round& round, machine::Machine& machine, Driver 
   for (const std::uint64_t limit : round.limits) {
     drive.run_to(limit);
     // After the first stretch, so that the traps meet code that is already compiled.
-    for (const std::uint16_t address : round.pauses) machine.set_pause(address, true);
-    for (const std::uint16_t address : round.watched) machine.watch_writes(address);
+    for (const std::uint16_t address : round.pauses) machine.add_pause(address);
+    for (const auto& [address, accesses] : round.watched) machine.watch(address, accesses);
   }
   return drive.trail();
 }

@@ -16,12 +16,15 @@ struct RandomProgram {
     cpu::Registers registers;
     std::uint16_t tracked_stack = cpu::no_tracked_calls;
     std::vector<std::uint16_t> pauses;
-    std::vector<std::uint16_t> watched;
+    std::vector<std::pair<std::uint16_t, std::uint8_t>> watched;
     std::vector<std::uint64_t> limits;
   };
 
   machine::Hardware hardware;
   machine::EngineSettings engine;
+  bool pauses_when_stuck = true;
+  bool pauses_at_undocumented = false;
+  bool counts_opcodes = false;
   std::uint16_t origin = 0;
   std::vector<Instruction> code;
   std::vector<std::uint8_t> zero_page;

@@ -54,10 +54,10 @@ TEST(Ld65DebugFile, GivesNamesAndLines) {
   EXPECT_EQ(value_of(symbols, "MINUS_TWO"), "-2");
   EXPECT_EQ(value_of(symbols, "next"), "4098");
   EXPECT_EQ(value_of(symbols, "twice"), "the name `twice` is ambiguous");
-  EXPECT_EQ(symbols.name_near(0x1004, 8), "draw.next+2");
+  EXPECT_EQ(symbols.name_near({0x1004}, 8), "draw.next+2");
   EXPECT_EQ(symbols.name_at(1), "");
-  EXPECT_EQ(symbols.line_at(0x1004).value().place, "a, b.s:7");
-  EXPECT_FALSE(symbols.line_at(0x1005));
+  EXPECT_EQ(symbols.line_at({0x1004}).value().place, "a, b.s:7");
+  EXPECT_FALSE(symbols.line_at({0x1005}));
 }
 
 TEST(Ld65DebugFile, RefusesDamage) {

@@ -19,6 +19,21 @@ class OpenCalls {
     calls_.push_back({stack, jsr});
   }
 
+  /// `next` is the instruction that the interrupt came before.
+  void after_interrupt(Step next, std::uint8_t stack) {
+    next.was_interrupted = true;
+    after_jsr(next, stack);
+  }
+
+  /// If it ends an interrupt, the address where that came.
+  std::optional<std::uint16_t> before_rti(std::uint8_t stack) {
+    drop_below(stack);
+    if (calls_.empty() || calls_.back().stack != stack || !calls_.back().step.was_interrupted) return std::nullopt;
+    const std::uint16_t address = calls_.back().step.instruction.address;
+    calls_.pop_back();
+    return address;
+  }
+
   /// True if it is the closing one.
   bool before_rts(std::uint8_t stack) {
     drop_below(stack);
@@ -31,7 +46,7 @@ class OpenCalls {
   std::vector<Step> chain(std::uint8_t stack) const {
     std::vector<Step> steps;
     for (const Call& call : calls_) {
-      if (call.stack >= stack) steps.push_back(call.jsr);
+      if (call.stack >= stack) steps.push_back(call.step);
     }
     return steps;
   }
@@ -39,7 +54,7 @@ class OpenCalls {
  private:
   struct Call {
     std::uint8_t stack;
-    Step jsr;
+    Step step;
   };
 
   void drop_below(unsigned stack) {

@@ -8,75 +8,122 @@ namespace {
 machine::Hardware hardware_of(model::System system) {
   switch (system) {
     case model::System::generic_65c02: return {cpu::Variant::wdc_65c02};
+    case model::System::generic_2a03: return {cpu::Variant::ricoh_2a03};
     case model::System::c64: return {cpu::Variant::nmos, machine::Board::c64};
     default: return {cpu::Variant::nmos};
   }
 }
 
-class Sim final : public Backend, private machine::Observer {
+class Sim final : public Backend {
  public:
-  Sim(const machine::EngineSettings& engine, const std::atomic<bool>& cancelled)
-      : engine_(engine), cancelled_(cancelled) {}
+  Sim(const machine::EngineSettings& engine, const std::atomic<bool>& cancelled, model::InstructionCounts* counts)
+      : engine_(engine), cancelled_(cancelled), counts_(counts) {}
+  Sim(const Sim&) = delete;
+  Sim& operator=(const Sim&) = delete;
+  ~Sim() override { hand_in_counts(); }
 
   void start_fresh(const model::MachineSetup& setup) override {
-    recording_ = nullptr;
-    if (setup_ == &setup) {
+    if (setup_ == &setup && resets_to_setup_) {
       machine_->reset();
-      return;
+    } else {
+      hand_in_counts();
+      machine_.emplace(hardware_of(setup.system), engine_);
+      monitor_.emplace(*machine_, setup.rules);
+      if (counts_ != nullptr) machine_->count_addresses();
+      load(setup);
+      resets_to_setup_ = true;
     }
-    machine_.reset();
-    machine_ = std::make_unique<machine::Machine>(hardware_of(setup.system), engine_);
-    load(setup);
-    setup_ = &setup;
+    forget_test();
   }
 
   void carry_over(const model::MachineSetup& setup) override {
-    recording_ = nullptr;
-    machine_->clear_traps();
-    load(setup);
+    resets_to_setup_ = resets_to_setup_ && setup_ == &setup;
+    machine_->restore_traps();
     machine_->state().cycles = 0;
-    if (setup_ != &setup) setup_ = nullptr;
+    load(setup);
+    forget_test();
   }
 
   void record(Recording& recording) override {
     recording_ = &recording;
-    machine_->set_observer(this);
-    for (const auto& [address, writer] : recording.last_writes) machine_->watch_writes(address);
+    monitor_->record(recording);
   }
 
   std::uint8_t read(std::uint16_t address) override { return machine_->peek(address); }
-  void write(std::uint16_t address, std::uint8_t value) override { machine_->poke(address, value); }
+  void write(std::uint16_t address, std::uint8_t value) override { monitor_->poke(address, value); }
 
   cpu::Variant variant() const override { return machine_->state().variant; }
   cpu::Registers registers() override { return machine_->state().registers(); }
   void set_registers(const cpu::Registers& registers) override { machine_->state().set_registers(registers); }
   std::uint64_t cycles() override { return machine_->state().cycles; }
 
-  CallResult call(const CallRequest& request) override { return run_call(*machine_, request, recording_, cancelled_); }
+  void feed_reads(const model::FeedReads& feed) override { monitor_->feed_reads(feed); }
+  void watch(const model::Watch& watch) override { monitor_->watch(watch); }
+  void count_instructions() override { machine_->count_opcodes(); }
+
+  void raise_interrupt(const model::RaiseInterrupt& interrupt) override {
+    arrival_at(interrupt.address).interrupt = interrupt.is_nmi ? cpu::Interrupt::nmi : cpu::Interrupt::irq;
+  }
+
+  void mock(const model::Mock& mock, std::function<void()> stand_in) override {
+    Arrival& arrival = arrival_at(mock.address);
+    arrival.mock = &mock;
+    arrival.stand_in = std::move(stand_in);
+  }
+
+  CallResult call(const CallRequest& request) override {
+    return run_call({*machine_, *monitor_, arrivals_, recording_, cancelled_}, request);
+  }
+
+  const Accesses& accesses(std::uint16_t address) override { return monitor_->accesses(address); }
+  std::uint8_t final_byte(std::uint16_t address) override { return monitor_->final_byte(address); }
+  std::span<const std::uint64_t> opcode_counts() override { return machine_->count_opcodes(); }
 
  private:
   void load(const model::MachineSetup& setup) {
+    setup_ = &setup;
     for (const auto& rom : setup.roms) machine_->load_rom(rom->address, rom->bytes);
     for (const auto& image : setup.loads) machine_->load(image->address, image->bytes);
   }
 
-  void on_write(std::uint16_t address, std::uint8_t /*value*/, cpu::Purpose /*purpose*/) override {
-    const auto watched = recording_->last_writes.find(address);
-    if (watched != recording_->last_writes.end()) watched->second = recording_->last_seen;
+  void forget_test() {
+    monitor_->reset();
+    arrivals_.clear();
+    recording_ = nullptr;
+  }
+
+  Arrival& arrival_at(std::uint16_t address) {
+    machine_->add_pause(address);
+    return arrivals_[address];
+  }
+
+  void hand_in_counts() {
+    if (counts_ == nullptr || !machine_) return;
+    const std::span<const std::uint64_t> counts = machine_->count_addresses();
+    for (std::size_t address = 0; address < counts.size(); ++address) {
+      if (counts[address] == 0) continue;
+      if (const auto origin = setup_->origin_of(static_cast<std::uint16_t>(address)))
+        (*counts_)[*origin] += counts[address];
+    }
   }
 
   machine::EngineSettings engine_;
   const std::atomic<bool>& cancelled_;
-  std::unique_ptr<machine::Machine> machine_;
-  /// What the machine goes back to when it is reset, if that is known.
+  model::InstructionCounts* counts_;
+  std::optional<machine::Machine> machine_;
+  std::optional<Monitor> monitor_;
   const model::MachineSetup* setup_ = nullptr;
+  /// False once the machine has had the loads of two setups.
+  bool resets_to_setup_ = false;
+  std::unordered_map<std::uint16_t, Arrival> arrivals_;
   Recording* recording_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_sim(const machine::EngineSettings& engine, const std::atomic<bool>& cancelled) {
-  return std::make_unique<Sim>(engine, cancelled);
+std::unique_ptr<Backend> make_sim(const machine::EngineSettings& engine, const std::atomic<bool>& cancelled,
+                                  model::InstructionCounts* counts) {
+  return std::make_unique<Sim>(engine, cancelled, counts);
 }
 
 }  // namespace test65::backend

@@ -5,10 +5,13 @@
 
 #include "backend/backend.h"
 #include "machine/engine.h"
+#include "model/results.h"
 
 namespace test65::backend {
 
 /// The built-in machine. A call ends early once `cancelled` is set.
-std::unique_ptr<Backend> make_sim(const machine::EngineSettings& engine, const std::atomic<bool>& cancelled);
+/// Unless `counts` is null, the instructions that ran are added to it by the time the back end is destroyed.
+std::unique_ptr<Backend> make_sim(const machine::EngineSettings& engine, const std::atomic<bool>& cancelled,
+                                  model::InstructionCounts* counts = nullptr);
 
 }  // namespace test65::backend

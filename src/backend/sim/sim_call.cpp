@@ -1,6 +1,8 @@
 #include "backend/sim/sim_call.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "backend/sim/open_calls.h"
 
@@ -9,82 +11,173 @@ namespace {
 
 using cpu::Op;
 using End = CallResult::End;
+using ClosingRts = model::Call::ClosingRts;
 
 /// How long the machine runs between looks at whether the call was cancelled.
 constexpr std::uint64_t slice_cycles = 1 << 24;
 
+/// Each method that returns an End returns none if the call goes on.
 class CallRunner {
  public:
-  CallRunner(machine::Machine& machine, const CallRequest& request, Recording* recording)
-      : machine_(machine), state_(machine.state()), request_(request), recording_(recording), calls_(state_.s) {
+  CallRunner(const CallContext& context, const CallRequest& request)
+      : context_(context),
+        machine_(context.machine),
+        state_(machine_.state()),
+        recording_(context.recording),
+        request_(request),
+        rules_(request.rules),
+        calls_(state_.s),
+        can_stop_(rules_.can_stop_at_once || request.target != request.stop_address) {
     state_.pc = request.target;
-    state_.tracked_stack = recording != nullptr ? 0 : state_.s;
+    state_.tracked_stack = recording_ != nullptr ? 0 : rules_.closing_rts == ClosingRts::ordinary ? 0xFF : state_.s;
   }
 
-  CallResult run(const std::atomic<bool>& cancelled) {
+  CallResult run() {
     std::optional<End> end;
-    while (!end) end = cancelled.load(std::memory_order_relaxed) ? End::cancelled : advance();
+    while (!end) end = context_.cancelled.load(std::memory_order_relaxed) ? End::cancelled : advance();
     if (recording_ != nullptr) recording_->open_calls = calls_.chain(step_.registers.s);
-    return {*end, step_};
+    return {*end, step_, std::exchange(context_.monitor.violations(), {})};
   }
 
  private:
+  Step next_step() const { return {cpu::encoded_at(state_, state_.pc), state_.registers()}; }
   bool is_seen() const { return recording_ != nullptr && state_.cycles >= recording_->first_seen_cycle; }
 
-  std::optional<End> advance() {
-    cpu::Pause pause = cpu::Pause::step;
-    if (!is_seen()) {
-      const std::uint64_t limit = std::min(request_.cycle_limit, state_.cycles + slice_cycles);
-      pause = machine_.run(recording_ != nullptr ? std::min(limit, recording_->first_seen_cycle - 1) : limit);
+  /// Absent if there is no limit on them.
+  std::optional<std::uint64_t> instructions_left() const {
+    if (!rules_.instruction_limit) return std::nullopt;
+    const auto counts = machine_.count_opcodes();
+    return *rules_.instruction_limit - std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
+  }
+
+  cpu::Pause run_fast() {
+    std::uint64_t limit = std::min(request_.cycle_limit, state_.cycles + slice_cycles);
+    if (recording_ != nullptr) limit = std::min(limit, recording_->first_seen_cycle - 1);
+    if (const std::optional<std::uint64_t> left = instructions_left()) {
+      if (*left == 0) return cpu::Pause::step;
+      // No instruction takes less than a cycle.
+      limit = std::min(limit, state_.cycles + *left - 1);
     }
-    step_ = next_step(state_);
+    return machine_.run(limit);
+  }
+
+  std::optional<End> advance() {
+    const cpu::Pause pause = is_seen() ? cpu::Pause::step : run_fast();
+    step_ = next_step();
     if (pause == cpu::Pause::stuck) return End::jumped_to_itself;
-    if (state_.cycles > request_.cycle_limit) return End::timeout;
-    if (state_.pc == request_.stop_address) return End::reached_stop;
+    if (state_.cycles > request_.cycle_limit) return End::too_many_cycles;
+    if (std::exchange(can_stop_, true) && state_.pc == request_.stop_address) return End::reached_stop;
+    if (state_.pc == rules_.caller) {
+      if (recording_ != nullptr && recording_->last_seen) step_ = *recording_->last_seen;
+      return End::no_caller;
+    }
+    if (instructions_left() == 0) return End::too_many_instructions;
     if (pause != cpu::Pause::step) return std::nullopt;
-    const std::optional<End> end = step();
+
+    const std::size_t known_violations = context_.monitor.violations().size();
+    const bool was_seen = is_seen();
+    const std::optional<End> end = arrive();
+    if (was_seen) explain_violations(known_violations);
     if (end == End::jumped_to_itself || state_.cycles <= request_.cycle_limit) return end;
-    if (!end) step_ = next_step(state_);
-    return End::timeout;
+    if (!end) step_ = next_step();
+    return End::too_many_cycles;
+  }
+
+  void explain_violations(std::size_t first) {
+    for (Violation& violation : std::span(context_.monitor.violations()).subspan(first)) {
+      violation.step = step_;
+      violation.open_calls = calls_.chain(step_.registers.s);
+      recording_->on_violation();
+    }
+  }
+
+  std::optional<End> arrive() {
+    const bool is_back_from_interrupt = std::exchange(is_back_from_interrupt_, false);
+    const auto found = context_.arrivals.find(state_.pc);
+    if (found == context_.arrivals.end()) return step();
+    const Arrival& arrival = found->second;
+    const bool is_masked = arrival.interrupt == cpu::Interrupt::irq && state_.interrupt_disable;
+    if (arrival.interrupt && !is_masked && !is_back_from_interrupt) {
+      interrupt(*arrival.interrupt);
+      return std::nullopt;
+    }
+    return arrival.mock != nullptr ? run_mock(arrival) : step();
+  }
+
+  void interrupt(cpu::Interrupt kind) {
+    cpu::take_interrupt(state_, kind);
+    calls_.after_interrupt(step_, state_.s);
+    state_.tracked_stack = std::min<std::uint16_t>(state_.tracked_stack, state_.s);
+  }
+
+  std::optional<End> run_mock(const Arrival& arrival) {
+    mocks_in_a_row_ = std::exchange(last_mock_cycle_, state_.cycles) == state_.cycles ? mocks_in_a_row_ + 1 : 1;
+    if (mocks_in_a_row_ > max_mocks_in_a_row) return End::too_many_mocks;
+    arrival.stand_in();
+    if (arrival.mock->jumps_to) {
+      state_.pc = *arrival.mock->jumps_to;
+      return std::nullopt;
+    }
+    const bool closes = calls_.before_rts(state_.s);
+    if (closes && rules_.closing_rts == ClosingRts::ends_call) return End::returned;
+    cpu::return_from_subroutine(state_);
+    return check_return(closes);
+  }
+
+  std::optional<End> check_return(bool closes) const {
+    if (closes && rules_.closing_rts == ClosingRts::needs_caller && state_.pc == 1) return End::no_caller;
+    return std::nullopt;
   }
 
   std::optional<End> step() {
-    const cpu::Instruction& next = state_.instruction_at(state_.pc);
+    const cpu::Instruction& next = cpu::opcode_table(state_.variant)[context_.monitor.next_read(state_.pc)];
     if (is_seen()) {
       recording_->last_seen = step_;
       recording_->on_step(step_);
     }
+    if (!next.documented && state_.pauses_at_undocumented) return End::undocumented;
     if (cpu::halts(next.op)) return End::halted;
     const bool closes = next.op == Op::rts && calls_.before_rts(state_.s);
-    if (closes && request_.ends_at_closing_rts) {
+    if (closes && rules_.closing_rts == ClosingRts::ends_call) {
       state_.cycles += next.cycles;
       return End::returned;
     }
-    const Op op = machine_.step().op;
-    if (op == Op::jsr) calls_.after_jsr(step_, state_.s);
-    if (op == Op::brk) return End::brk;
-    if (closes && state_.pc == 1) return End::no_caller;
-    if (cpu::can_get_stuck(op) && state_.pc == step_.instruction.address) return End::jumped_to_itself;
-    return std::nullopt;
+    const std::optional<std::uint16_t> interrupted = next.op == Op::rti ? calls_.before_rti(state_.s) : std::nullopt;
+    machine_.step();
+    is_back_from_interrupt_ = interrupted == state_.pc;
+    if (next.op == Op::jsr) calls_.after_jsr(step_, state_.s);
+    if (next.op == Op::brk && rules_.brk != model::Call::Brk::ordinary) return End::brk;
+    if (cpu::can_get_stuck(next.op) && state_.pauses_when_stuck && state_.pc == step_.instruction.address) {
+      return End::jumped_to_itself;
+    }
+    return check_return(closes);
   }
 
+  const CallContext& context_;
   machine::Machine& machine_;
   cpu::State& state_;
-  const CallRequest& request_;
   Recording* recording_;
+  const CallRequest& request_;
+  const model::Call& rules_;
   OpenCalls calls_;
   Step step_;
+  bool can_stop_;
+  bool is_back_from_interrupt_ = false;
+  std::size_t mocks_in_a_row_ = 0;
+  std::uint64_t last_mock_cycle_ = 0;
 };
 
 }  // namespace
 
-Step next_step(const cpu::State& state) { return {cpu::encoded_at(state, state.pc), state.registers()}; }
-
-CallResult run_call(machine::Machine& machine, const CallRequest& request, Recording* recording,
-                    const std::atomic<bool>& cancelled) {
-  if (request.stop_address) machine.set_pause(*request.stop_address, true);
-  const CallResult result = CallRunner(machine, request, recording).run(cancelled);
-  if (request.stop_address) machine.set_pause(*request.stop_address, false);
+CallResult run_call(const CallContext& context, const CallRequest& request) {
+  std::array stops = {request.stop_address, request.rules.caller};
+  for (std::optional<std::uint16_t>& stop : stops) {
+    if (stop && !context.machine.add_pause(*stop)) stop.reset();
+  }
+  CallResult result = CallRunner(context, request).run();
+  for (const std::optional<std::uint16_t>& stop : stops) {
+    if (stop) context.machine.remove_pause(*stop);
+  }
   return result;
 }
 

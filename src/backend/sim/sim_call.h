@@ -1,16 +1,30 @@
 #pragma once
 
 #include <atomic>
+#include <unordered_map>
 
-#include "backend/backend.h"
-#include "machine/machine.h"
+#include "backend/sim/monitor.h"
 
 namespace test65::backend {
 
-Step next_step(const cpu::State& state);
+/// What happens when PC arrives at an address, in this order.
+struct Arrival {
+  std::optional<cpu::Interrupt> interrupt{};
+  const model::Mock* mock = nullptr;
+  std::function<void()> stand_in{};
+};
 
-/// Runs one call at full speed, and steps only the instructions that could end it or that `recording` must see.
-CallResult run_call(machine::Machine& machine, const CallRequest& request, Recording* recording,
-                    const std::atomic<bool>& cancelled);
+/// What a call runs on.
+struct CallContext {
+  machine::Machine& machine;
+  Monitor& monitor;
+  /// The machine pauses at each of these addresses.
+  const std::unordered_map<std::uint16_t, Arrival>& arrivals;
+  Recording* recording;
+  const std::atomic<bool>& cancelled;
+};
+
+/// Runs one call at full speed, and steps only the instructions that could end it or that the recording must see.
+CallResult run_call(const CallContext& context, const CallRequest& request);
 
 }  // namespace test65::backend

@@ -28,10 +28,11 @@ int precedence(const Token& token) {
 }
 
 std::optional<Register> register_named(std::string_view word) {
-  // In the order of Register.
+  static constexpr std::array registers = {Register::a,    Register::x,        Register::y,        Register::carry,
+                                           Register::zero, Register::negative, Register::overflow, Register::decimal};
   const std::size_t index = std::string_view("axycznvd").find(to_lower(word[0]));
   if (word.size() != 1 || index == std::string_view::npos) return std::nullopt;
-  return static_cast<Register>(index);
+  return registers[index];
 }
 
 bool is_boolean(const Token& token) { return token.is("true") || token.is("false"); }

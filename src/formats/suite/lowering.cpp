@@ -61,7 +61,7 @@ class FileLowering {
   };
 
   void lower_suite(const syntax::Suite& written) {
-    model::Suite suite{written.name, file_.source->path()};
+    model::Suite suite{.name = written.name, .path = file_.source->path(), .can_share_state = true};
     suite.tests.reserve(written.items.size());
     state_ = {.machine = {written.system}, .is_damaged = written.is_damaged};
     const Item* first_running = nullptr;
@@ -92,14 +92,18 @@ class FileLowering {
   /// True if the test will run.
   bool add_test(const Item& item, model::Suite& suite) {
     const Node& head = *item.head;
-    model::Test test{unescape(head.operand(0).text), unescape(head.operand(1).text), head.operand(0).span,
-                     head.option_or("skip", false), head.option_or("trace", false)};
+    model::Test test{.id = unescape(head.operand(0).text),
+                     .description = unescape(head.operand(1).text),
+                     .span = head.operand(0).span,
+                     .skip = head.option_or("skip", false),
+                     .trace = head.option_or("trace", false)};
     const Node* tags = head.option("tags");
-    if (!reading_.selection.selects(test.id, split_list(tags != nullptr ? unescape(tags->text) : "", ','))) {
+    if (!reading_.options.selection.selects("", test.id,
+                                            split_list(tags != nullptr ? unescape(tags->text) : "", ','))) {
       ++suite.left_out;
       return false;
     }
-    const bool runs = !test.skip && !reading_.names_only;
+    const bool runs = !test.skip && !reading_.options.names_only;
     if (runs) fill_in(item, test);
     suite.tests.push_back(std::move(test));
     return runs;

@@ -94,7 +94,9 @@ model::Call StatementLowering::call(const Node& node) {
                       .help = "keep the one that says where the call ends"});
   }
   return {value(node.operand(0)), stop != nullptr ? value(*stop) : nullptr,
-          node.option_or("stop_on_rts", stop == nullptr), node.option_or("fail_on_brk", true)};
+          node.option_or("stop_on_rts", stop == nullptr) ? model::Call::ClosingRts::ends_call
+                                                         : model::Call::ClosingRts::needs_caller,
+          node.option_or("fail_on_brk", true) ? model::Call::Brk::fault : model::Call::Brk::ends_call};
 }
 
 std::optional<std::int64_t> StatementLowering::constant(const Node& node) {
@@ -176,7 +178,7 @@ const Expression* StatementLowering::comparison(const Node& node) {
                                        written.span.text())});
     }
   }
-  return pool_.add({.kind = Expression::Kind::binary, .op = node.op, .operands = {left, right}, .span = node.span});
+  return pool_.binary(node.op, left, right, node.span);
 }
 
 void StatementLowering::refuse(const Node& node) {

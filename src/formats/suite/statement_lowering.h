@@ -21,7 +21,7 @@ class StatementLowering {
  private:
   using Node = syntax::Node;
   using Expression = model::Expression;
-  using Action = decltype(model::Statement::action);
+  using Action = model::Statement::Action;
 
   std::optional<Action> action(const Node& node);
   std::optional<Action> assignment(const Node& target, const Node& source);

@@ -98,7 +98,11 @@ class Emitter {
       read_through_window(result, index, operation.number);
     } else {
       const asmjit::Label back = check_traps(operation, index, cpu::trap::read, {.reg = result});
-      read_through_window(result, index, operation.number);
+      if (operation.is_banked) {
+        read_through_window(result, index, operation.number);
+      } else {
+        assembler_.movzx(low32(result), at(state_pointer, index, offsetof(cpu::State, ram) + operation.number));
+      }
       assembler_.bind(back);
     }
   }
@@ -125,6 +129,12 @@ class Emitter {
       assembler_.movzx(x86::eax, x86::ah);
     }
     assembler_.lea(clock_register, x86::ptr(clock_register, x86::rax));
+  }
+
+  void write_count(const Operation& operation) {
+    allocator_.release_flags();
+    assembler_.mov(x86::rax, state_field(operation.arguments[0].number(), 8));
+    assembler_.inc(at(x86::rax, no_register, sizeof(std::uint64_t) * operation.number, 8));
   }
 
   /// Sends the edge's slots home ahead of the branch, if that overwrites nothing and leaves the edge nothing to do.
@@ -168,6 +178,7 @@ class Emitter {
       case Code::write_trapped: write_store(operation); break;
       case Code::spend:
       case Code::spend_crossing: write_spend(operation); break;
+      case Code::count: write_count(operation); break;
       case Code::branch: write_branch(operation); break;
       case Code::jump: edges_.write(departure_of(operation), block_ + 1); break;
       default: values_.write(operation);

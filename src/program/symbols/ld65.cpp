@@ -54,10 +54,9 @@ class Record {
   }
 
   std::uint32_t number(std::string_view digits) const {
-    // On 64-bit hosts ld65 writes a negative value with sixteen digits; the last eight say it all.
-    const bool is_hex = digits.starts_with("0x");
-    const auto value = is_hex ? parse_digits(digits.substr(std::max<std::size_t>(digits.size(), 10) - 8), 16)
-                              : parse_digits(digits, 10);
+    const std::optional<std::int64_t> value = digits.starts_with("0x")
+                                                  ? std::optional<std::int64_t>(parse_ld65_hex(digits.substr(2)))
+                                                  : parse_digits(digits, 10);
     if (!value) fail(format("`{}` is not a number", digits));
     return static_cast<std::uint32_t>(*value);
   }
@@ -211,6 +210,10 @@ SymbolData read(const SourceFile& file) { return Reader(file).run(); }
 bool recognises(std::string_view text) { return trim(text).starts_with("version\tmajor=2"); }
 
 }  // namespace
+
+std::optional<std::uint32_t> parse_ld65_hex(std::string_view digits) {
+  return parse_digits(digits.substr(std::max<std::size_t>(digits.size(), 8) - 8), 16);
+}
 
 constinit const SymbolReader ld65_debug_file = {
     "an ld65 debug file", "assemble with `ca65 -g` and link with `ld65 --dbgfile FILE`", recognises, read};

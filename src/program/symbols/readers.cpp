@@ -8,7 +8,7 @@
 namespace test65::program {
 namespace {
 
-constexpr std::array readers = {&ld65_debug_file, &kickassembler_symbols};
+constexpr std::array readers = {&ld65_debug_file, &old_ld65_debug_file, &kickassembler_symbols};
 
 }  // namespace
 

@@ -28,7 +28,7 @@ class Execution {
       load_sim65(program::read_sim65(path, file));
     }
     if (options.start) machine_->state().pc = *options.start;
-    if (options.success) machine_->set_pause(*options.success, true);
+    if (options.success) machine_->add_pause(*options.success);
   }
 
   ExecResult run() {

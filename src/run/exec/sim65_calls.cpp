@@ -41,7 +41,7 @@ Sim65Calls::Sim65Calls(machine::Machine& machine, const program::Sim65Program& p
       first_trapped_(static_cast<std::uint16_t>(std::max<std::size_t>(first_later_call, program.image.end()))),
       arguments_(arguments),
       files_(allowed_folders) {
-  for (std::uint16_t address = first_trapped_; address <= exit_call; ++address) machine.set_pause(address, true);
+  for (std::uint16_t address = first_trapped_; address <= exit_call; ++address) machine.add_pause(address);
 }
 
 bool Sim65Calls::is_call(std::uint16_t address) const { return address >= first_trapped_ && address <= exit_call; }

@@ -1,0 +1,15 @@
+#pragma once
+
+// Words for what went wrong in a call.
+
+#include "run/describer.h"
+
+namespace test65::run {
+
+/// Empty if the call ended as it should.
+std::string problem_with(const backend::CallRequest& request, const backend::CallResult& result,
+                         const Describer& describer);
+
+std::string problem_with(const backend::Violation& violation, const Describer& describer);
+
+}  // namespace test65::run
