@@ -22,7 +22,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   target_compile_options(test65_cpu PRIVATE -fno-gcse -fno-crossjumping -fno-tree-slp-vectorize)
 endif()
 
-test65_library(jit USES cpu SOURCES builder.cpp dead_code.cpp flow_graph.cpp jit.cpp memory_access.cpp translator.cpp)
+test65_library(jit USES cpu SOURCES builder.cpp dead_code.cpp flow_graph.cpp ir_text.cpp jit.cpp memory_access.cpp
+                                    translator.cpp verifier.cpp)
 if(TEST65_JIT_HOST STREQUAL x64)
   target_sources(test65_jit PRIVATE jit/x64/allocator.cpp jit/x64/edges.cpp jit/x64/emitter.cpp jit/x64/host.cpp
                                     jit/x64/runtime.cpp jit/x64/values.cpp)
@@ -55,7 +56,7 @@ test65_library(report USES model PRIVATE ${TEST65_PUGIXML}
                SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp sim6502.cpp terminal.cpp)
 
 test65_library(cli USES formats report run PRIVATE CLI11::CLI11
-               SOURCES command_text.cpp dialect.cpp engine_options.cpp exec_command.cpp parser.cpp run_command.cpp
+               SOURCES command_text.cpp dialect.cpp engine_options.cpp exec_command.cpp jit_reports.cpp parser.cpp run_command.cpp
                        run_options.cpp)
 set_property(SOURCE cli/parser.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
 

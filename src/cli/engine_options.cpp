@@ -14,16 +14,21 @@ constexpr Choices<EngineKind, 3> engines = {
 }  // namespace
 
 void EngineOptions::add_to(Parser& parser) {
-  parser.choice("--engine", settings.kind, engines, "How code runs");
+  parser.choice("--engine", kind, engines, "How code runs");
   parser.text("--backend", "NAME", backend, "Where it runs: sim");
+  parser.flag("--jit-verify", settings.jit.verifies, "Check each run of compiled code against the interpreter");
+  parser.flag("--jit-stats", prints_statistics, "Print how much was compiled");
+  parser.text("--jit-dump", "FOLDER", dump_folder, "Write each compiled region to a file");
 }
 
-void EngineOptions::check(const Parser& parser) const {
+void EngineOptions::settle(const Parser& parser) {
+  // Otherwise a short run would have nothing to verify or dump.
+  settings.kind = kind.value_or(settings.jit.verifies || dump_folder ? EngineKind::jit : EngineKind::automatic);
   if (to_lower(backend) != "sim")
     parser.fail(format("test65 has no `{}` back end", backend), "the only one is `sim`, the built-in machine");
   if (settings.kind == EngineKind::jit && !machine::jit_is_available()) {
-    parser.fail("`--engine jit` cannot be used: this build has no JIT, or the system refuses executable memory",
-                "without the option, test65 interprets");
+    parser.fail("nothing can be compiled: this build has no JIT, or the system refuses executable memory",
+                "without the JIT's options, test65 interprets");
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/files.h"
 #include "cli/parser.h"
 #include "machine/engine.h"
 
@@ -19,10 +20,13 @@ constexpr std::pair<std::int64_t, std::int64_t> any_address = {0, 0xFFFF};
 struct EngineOptions {
   machine::EngineSettings settings;
   std::string backend = "sim";
+  bool prints_statistics = false;
+  std::optional<Path> dump_folder{};
+  std::optional<machine::EngineKind> kind{};
 
   void add_to(Parser& parser);
-  /// Fails if they ask for what cannot run here.
-  void check(const Parser& parser) const;
+  /// After parsing. Fails if they ask for what cannot run here.
+  void settle(const Parser& parser);
 };
 
 }  // namespace test65::cli

@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "cli/commands.h"
 #include "cli/engine_options.h"
+#include "cli/jit_reports.h"
 #include "report/console.h"
 #include "run/exec/exec.h"
 
@@ -26,12 +27,14 @@ int exec_command(Invocation& invocation) {
   engine.add_to(parser);
   exec.command = parser.parse(invocation.arguments);
   if (exec.command.empty()) parser.fail("name the program to run");
-  engine.check(parser);
-  exec.engine = engine.settings;
+  engine.settle(parser);
+  JitReports jit_reports(engine);
+  exec.engine = jit_reports.settings();
 
   const run::ExecResult result = run::exec(exec);
   if (!result.problem.empty()) invocation.complain({.message = result.problem});
   if (prints_cycles) report::Console(stdout).write(format("{} cycles\n", result.cycles));
+  jit_reports.finish(result.cycles);
   return result.status;
 }
 

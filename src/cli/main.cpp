@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/parser.h"
+#include "jit/verifier.h"
 #include "report/console.h"
 
 namespace test65::cli {
@@ -35,6 +36,9 @@ int main(Invocation invocation) {
     return status;
   } catch (const Diagnostic& mistake) {
     return invocation.complain(mistake);
+  } catch (const jit::Mismatch& mismatch) {
+    invocation.complain({.message = mismatch.what(), .help = "this is a bug in test65; `--engine interp` avoids it"});
+    return 1;
   } catch (const UnavailableFile& error) {
     // To sim6502, that status means its suite file.
     return invocation.complain(

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command_text.h"
 #include "cli/commands.h"
+#include "cli/jit_reports.h"
 #include "formats/test_files.h"
 #include "report/junit.h"
 #include "report/lcov.h"
@@ -73,7 +74,8 @@ class TestRunCommand {
     const model::Plan& plan = reading_.plan;
     if (command_.debug) errors_.write(report::describe_plan(plan));
     if (command_.trace) command_.run.trace = [this](std::string_view lines) { out_.write(printable(lines)); };
-    command_.run.engine = command_.engine.settings;
+    JitReports jit_reports(command_.engine);
+    command_.run.engine = jit_reports.settings();
     std::vector<std::unique_ptr<model::ResultSink>> sinks;
     sinks.push_back(console_report());
     if (!command_.junit_path.empty()) sinks.push_back(report::make_junit_report(command_.junit_path));
@@ -82,6 +84,7 @@ class TestRunCommand {
       const model::LineCoverage coverage = run::cover_lines(plan, counts_, split_list(command_.covered_segments, ':'));
       append_to_file(command_.coverage_path, report::lcov_records(command_.paths.front(), coverage));
     }
+    jit_reports.finish(totals.cycles);
     return invocation_.exit_status(totals);
   }
 

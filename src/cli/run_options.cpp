@@ -57,7 +57,7 @@ void parse_own(std::span<const std::string> arguments, RunCommand& command) {
   add_suite_options(parser, command);
   command.paths = parser.parse(arguments);
   if (command.paths.empty()) command.paths = {"."};
-  command.engine.check(parser);
+  command.engine.settle(parser);
 }
 
 void parse_sim6502(std::span<const std::string> arguments, RunCommand& command) {
@@ -78,7 +78,7 @@ void parse_sim6502(std::span<const std::string> arguments, RunCommand& command) 
   }
   if (command.paths.size() != 1) parser.fail("name one suite file with -s");
   command.reading.format = formats::Format::suite;
-  command.engine.check(parser);
+  command.engine.settle(parser);
 }
 
 void parse_tester(Invocation& invocation, RunCommand& command) {
@@ -118,7 +118,7 @@ void parse_tester(Invocation& invocation, RunCommand& command) {
     command.paths = {files[2]};
     reading.format = formats::Format::text;
   }
-  command.engine.check(parser);
+  command.engine.settle(parser);
 }
 
 }  // namespace

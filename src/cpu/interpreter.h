@@ -4,6 +4,8 @@
 //
 //   while (interpret(state, limit) == Pause::step) step(state);
 
+#include <vector>
+
 #include "cpu/state.h"
 
 namespace test65::cpu {
@@ -30,7 +32,8 @@ Pause interpret(State& state, std::uint64_t limit, Heat* heat = nullptr);
 
 /// Runs one instruction, whatever it is and wherever. While it does, `state.pc` stays at its start for the trap
 /// handler to see. A halt leaves PC where it was. Returns the instruction.
-const Instruction& step(State& state);
+/// Its reads and writes, but not its fetches, are appended to `accesses` unless that is null.
+const Instruction& step(State& state, std::vector<Access>* accesses = nullptr);
 
 /// Returns as RTS would, but in no cycles and with no trap taken. For code that stands in for a subroutine.
 void return_from_subroutine(State& state);
@@ -38,6 +41,6 @@ void return_from_subroutine(State& state);
 enum class Interrupt : std::uint8_t { nmi, irq };
 
 /// Enters the handler, whatever the I flag is.
-void take_interrupt(State& state, Interrupt interrupt);
+void take_interrupt(State& state, Interrupt interrupt, std::vector<Access>* accesses = nullptr);
 
 }  // namespace test65::cpu

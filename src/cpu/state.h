@@ -51,6 +51,13 @@ constexpr std::uint8_t fetch = read | pause;
 constexpr std::uint8_t any_write = write | clean | code;
 }  // namespace trap
 
+struct Access {
+  std::uint16_t address = 0;
+  std::uint8_t value = 0;
+  Purpose purpose = Purpose::data;
+  bool is_write = false;
+};
+
 class TrapHandler {
  public:
   virtual std::uint8_t trapped_read(std::uint16_t address, Purpose purpose) noexcept = 0;

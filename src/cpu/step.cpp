@@ -5,6 +5,25 @@
 namespace test65::cpu {
 namespace {
 
+class LoggingCore : public ExactCore {
+ public:
+  LoggingCore(State& machine, std::vector<Access>* accesses) : ExactCore(machine), accesses_(accesses) {}
+
+  Byte read(Word address, Purpose purpose) {
+    const Byte value = ExactCore::read(address, purpose);
+    if (accesses_ != nullptr) accesses_->push_back({address, value, purpose, false});
+    return value;
+  }
+
+  void write(Word address, Byte value, Purpose purpose) {
+    ExactCore::write(address, value, purpose);
+    if (accesses_ != nullptr) accesses_->push_back({address, value, purpose, true});
+  }
+
+ private:
+  std::vector<Access>* accesses_;
+};
+
 void finish(ExactCore& cpu, unsigned cycles) {
   cpu.spend(cycles);
   cpu.state.cycles += static_cast<std::uint64_t>(-cpu.budget);
@@ -13,8 +32,8 @@ void finish(ExactCore& cpu, unsigned cycles) {
 
 }  // namespace
 
-const Instruction& step(State& state) {
-  ExactCore cpu(state);
+const Instruction& step(State& state, std::vector<Access>* accesses) {
+  LoggingCore cpu(state, accesses);
   const std::uint8_t opcode = cpu.fetch_opcode();
   const Instruction& row = opcode_table(state.variant)[opcode];
   state.count_instruction(state.pc, opcode);
@@ -30,8 +49,8 @@ void return_from_subroutine(State& state) {
   cpu.save();
 }
 
-void take_interrupt(State& state, Interrupt interrupt) {
-  ExactCore cpu(state);
+void take_interrupt(State& state, Interrupt interrupt, std::vector<Access>* accesses) {
+  LoggingCore cpu(state, accesses);
   enter_handler(cpu, interrupt == Interrupt::nmi ? nmi_vector : irq_vector, state.pc, false);
   finish(cpu, interrupt_cycles);
 }

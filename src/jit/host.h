@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "jit/ir.h"
 
@@ -17,8 +18,8 @@ class Host {
  public:
   virtual ~Host() = default;
 
-  /// Absent if the cache is full.
-  virtual std::optional<CodeOffset> emit(const Region& region) = 0;
+  /// Absent if the cache is full. Unless `listing` is null, it is set to the machine code as text.
+  virtual std::optional<CodeOffset> emit(const Region& region, std::string* listing) = 0;
 
   /// Empties the cache. The caller has cleared its links.
   virtual void clear() = 0;

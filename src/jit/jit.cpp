@@ -4,6 +4,8 @@
 #include <cassert>
 #include <utility>
 
+#include "base/format.h"
+#include "jit/ir_text.h"
 #include "jit/translator.h"
 
 namespace test65::jit {
@@ -11,6 +13,9 @@ namespace {
 
 /// A region this small is compiled again as part of those that reach it; a larger one is linked to.
 constexpr std::size_t max_copied_instructions = 48;
+
+/// A loop is verified in stretches of about this length, so that a difference is shown near its cause.
+constexpr std::uint64_t verified_loop_cycles = 200;
 
 constexpr std::uint8_t owner_traps = mark::read | mark::write | mark::pause | mark::changes;
 
@@ -28,6 +33,15 @@ std::unique_ptr<Jit> Jit::create(cpu::State& state, cpu::Heat& heat, const Setti
 
 Jit::Jit(cpu::State& state, cpu::Heat& heat, const Settings& settings, std::unique_ptr<Host> host)
     : state_(state), heat_(heat), settings_(settings), host_(std::move(host)), links_(host_->links()) {
+  if (settings.verifies) verifier_ = std::make_unique<Verifier>(state);
+  learn_traps();
+}
+
+Jit::~Jit() {
+  if (settings_.on_finished) settings_.on_finished(statistics_);
+}
+
+void Jit::learn_traps() {
   for (std::size_t page = 0; page < cpu::page_count; ++page) {
     std::uint8_t any = 0;
     for (std::size_t address = page * cpu::page_size; address < (page + 1) * cpu::page_size; ++address) {
@@ -45,21 +59,20 @@ cpu::Pause Jit::run(std::uint64_t limit) {
   while (!is_near(state_, limit)) {
     if ((state_.traps[state_.pc] & cpu::trap::pause) != 0) return cpu::Pause::step;
     const std::uint32_t key = link_key(state_.pc, state_.decimal);
+    const Compiled* region = nullptr;
     if (links_[key] == no_code) {
       if (!heat_.arrive(state_.pc)) break;
-      const Compiled* region = find(key);
-      if (region == nullptr) region = compile();
+      region = find(key);
+      if (region == nullptr) region = compile(settings_.max_instructions);
       if (region == nullptr) return cpu::Pause::step;
-      links_[key] = region->entry;
+      if (!verifier_) {
+        links_[key] = region->entry;
+        ++statistics_.linked;
+      }
     }
 
-    const auto start = static_cast<std::int64_t>(state_.cycles + unchecked_cycles - limit);
-    std::int64_t clock = start;
-    has_run_ = true;
-    const Exit exit = host_->run(state_, links_[key], clock);
-    state_.cycles += static_cast<std::uint64_t>(clock - start);
-    statistics_.cycles += static_cast<std::uint64_t>(clock - start);
-
+    const std::uint64_t cycles = limit - unchecked_cycles - state_.cycles;
+    const Exit exit = verifier_ ? enter_unlinked(*region, std::min(cycles, verified_loop_cycles)) : enter(links_[key], cycles);
     if (exit == Exit::wrong_bank) links_[link_key(state_.pc, state_.decimal)] = no_code;
     if (exit == Exit::stuck) return cpu::Pause::stuck;
     if (exit == Exit::step) {
@@ -71,6 +84,44 @@ cpu::Pause Jit::run(std::uint64_t limit) {
   return cpu::Pause::handover;
 }
 
+void Jit::run_one() {
+  for (const auto& [key, region] : regions_) {
+    for (const std::uint16_t address : region.assumptions.code) state_.traps[address] &= static_cast<std::uint8_t>(~cpu::trap::code);
+  }
+  retire_all();
+  history_.pages_with_code.reset();
+  history_.opcodes.clear();
+  for (unsigned offset = 0; offset < cpu::max_instruction_length; ++offset) {
+    const auto address = static_cast<std::uint16_t>(state_.pc + offset);
+    history_.marks[address] = state_.traps[address] & owner_traps;
+  }
+  if (const Compiled* region = compile(1)) enter_unlinked(*region, 0);
+}
+
+/// Loop and link edges are taken until that many cycles have passed.
+Exit Jit::enter(CodeOffset entry, std::uint64_t cycles) {
+  auto clock = -static_cast<std::int64_t>(cycles);
+  has_run_ = true;
+  const Exit exit = host_->run(state_, entry, clock);
+  const std::uint64_t spent = static_cast<std::uint64_t>(clock) + cycles;
+  state_.cycles += spent;
+  statistics_.cycles += spent;
+  return exit;
+}
+
+Exit Jit::enter_unlinked(const Compiled& region, std::uint64_t cycles) {
+  if (!verifier_) return enter(region.entry, cycles);
+  // The run may retire the region.
+  const std::shared_ptr<const std::string> text = region.listing;
+  verifier_->before_run();
+  const Exit exit = enter(region.entry, cycles);
+  if (const std::string differences = verifier_->after_run(); !differences.empty()) {
+    throw Mismatch(format("compiled code and the interpreter disagree\n{}\n{}", differences, *text));
+  }
+  ++statistics_.verified;
+  return exit;
+}
+
 const Jit::Compiled* Jit::find(std::uint32_t key) const {
   const auto is_mapped = [&](const auto& bank) { return state_.banks[bank.first] == bank.second; };
   for (auto [region, end] = regions_.equal_range(key); region != end; ++region) {
@@ -79,36 +130,46 @@ const Jit::Compiled* Jit::find(std::uint32_t key) const {
   return nullptr;
 }
 
-const Jit::Compiled* Jit::compile() {
+const Jit::Compiled* Jit::compile(std::size_t max_instructions) {
   const auto prefers_link = [this](std::uint16_t pc, bool decimal) {
     if (heat_.arrivals[pc] < heat_.threshold) return false;
     const Compiled* region = find(link_key(pc, decimal));
     return region != nullptr && region->instructions > max_copied_instructions;
   };
   for (;;) {
-    const std::vector<Node> nodes = find_flow({state_, heat_, history_, prefers_link, settings_.max_instructions});
+    const std::vector<Node> nodes = find_flow({state_, heat_, history_, prefers_link, max_instructions});
     if (nodes.empty()) return nullptr;
     Compiled compiled{.key = link_key(state_.pc, state_.decimal), .instructions = nodes.size()};
     describe_code(nodes, compiled);
     Region region = translate(nodes, state_, history_, compiled.assumptions);
     if (mark_written_code(compiled)) continue;
+    if (settings_.extra_pass) settings_.extra_pass(region);
     remove_dead_code(region);
-
-    std::optional<CodeOffset> entry = host_->emit(region);
-    if (!entry) {
-      retire_all();
-      entry = host_->emit(region);
+    if (verifier_ || settings_.on_compiled) {
+      compiled.listing = std::make_shared<std::string>(format("The region at {}:\n{}\n{}", hex_address(state_.pc), listing(nodes, state_), listing(region)));
     }
-    assert(entry && "the cache holds at least one region");
-    compiled.entry = *entry;
-    for (const std::uint16_t address : compiled.assumptions.code) {
-      const bool is_ram = state_.banks[address >> cpu::window_shift] == cpu::ram_bank;
-      if (is_ram && !history_.has(address, mark::changes)) state_.traps[address] |= cpu::trap::code;
-    }
-    unchecked_writes_ |= compiled.assumptions.unchecked_writes;
-    ++statistics_.compiled;
+    install(region, compiled);
     return &regions_.emplace(compiled.key, std::move(compiled))->second;
   }
+}
+
+void Jit::install(const Region& region, Compiled& compiled) {
+  std::string machine_code;
+  std::string* wanted = settings_.on_compiled ? &machine_code : nullptr;
+  std::optional<CodeOffset> entry = host_->emit(region, wanted);
+  if (!entry) {
+    retire_all();
+    entry = host_->emit(region, wanted);
+  }
+  assert(entry && "the cache holds at least one region");
+  compiled.entry = *entry;
+  for (const std::uint16_t address : compiled.assumptions.code) {
+    const bool is_ram = state_.banks[address >> cpu::window_shift] == cpu::ram_bank;
+    if (is_ram && !history_.has(address, mark::changes)) state_.traps[address] |= cpu::trap::code;
+  }
+  unchecked_writes_ |= compiled.assumptions.unchecked_writes;
+  ++statistics_.compiled;
+  if (settings_.on_compiled) settings_.on_compiled(state_.pc, format("{}\n{}", *compiled.listing, machine_code));
 }
 
 /// Notes which bytes, banks and pages hold the region's instructions.

@@ -15,30 +15,27 @@
 #include "jit/flow_graph.h"
 #include "jit/history.h"
 #include "jit/host.h"
+#include "jit/settings.h"
+#include "jit/verifier.h"
 
 namespace test65::jit {
-
-struct Settings {
-  std::size_t cache_size = std::size_t{16} << 20;
-  /// At most `max_region_instructions`.
-  std::size_t max_instructions = max_region_instructions;
-};
-
-struct Statistics {
-  std::uint64_t compiled = 0;
-  std::uint64_t retired = 0;
-  std::uint64_t cycles = 0;
-};
 
 class Jit {
  public:
   /// Null if this system cannot run generated code.
   static std::unique_ptr<Jit> create(cpu::State& state, cpu::Heat& heat, const Settings& settings);
 
+  Jit(const Jit&) = delete;
+  Jit& operator=(const Jit&) = delete;
+  ~Jit();
+
   static bool is_near(const cpu::State& state, std::uint64_t limit) { return state.cycles + unchecked_cycles >= limit; }
 
   /// Hands over at code that is not hot, and when the limit is near.
   cpu::Pause run(std::uint64_t limit);
+
+  /// Forgets all code and what it learnt from it, and runs the next instruction as a region of its own, if it can.
+  void run_one();
 
   void traps_added(std::uint16_t address, std::uint8_t traps);
   void code_changed(std::uint16_t address);
@@ -55,12 +52,18 @@ class Jit {
     std::size_t instructions = 0;
     cpu::PageSet code_pages{};
     Assumptions assumptions{};
+    /// Kept only for verifying.
+    std::shared_ptr<const std::string> listing{};
   };
 
   Jit(cpu::State& state, cpu::Heat& heat, const Settings& settings, std::unique_ptr<Host> host);
 
   const Compiled* find(std::uint32_t key) const;
-  const Compiled* compile();
+  const Compiled* compile(std::size_t max_instructions);
+  void install(const Region& region, Compiled& compiled);
+  Exit enter(CodeOffset entry, std::uint64_t cycles);
+  Exit enter_unlinked(const Compiled& region, std::uint64_t cycles);
+  void learn_traps();
   void describe_code(std::span<const Node> nodes, Compiled& compiled);
   bool mark_written_code(const Compiled& compiled);
 
@@ -75,6 +78,7 @@ class Jit {
   std::unique_ptr<Host> host_;
   CodeOffset* links_;
   History history_;
+  std::unique_ptr<Verifier> verifier_;
   /// One key has a region for each set of banks that it was reached with.
   std::unordered_multimap<std::uint32_t, Compiled> regions_;
   /// Whether the regions track calls, count addresses and count opcodes.

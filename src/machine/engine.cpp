@@ -23,26 +23,38 @@ Pause Engine::run(std::uint64_t limit) {
   return run_hot(limit);
 }
 
-Pause Engine::run_hot(std::uint64_t limit) {
+cpu::Heat& Engine::heat() {
   if (!heat_) {
     heat_ = std::make_unique<cpu::Heat>();
     heat_->threshold = settings_.hot_arrivals;
   }
+  return *heat_;
+}
+
+bool Engine::start_jit() {
+  if (!jit_) jit_ = jit::Jit::create(state_, heat(), settings_.jit);
+  if (!jit_) settings_.kind = EngineKind::interpreter;
+  return jit_ != nullptr;
+}
+
+Pause Engine::run_hot(std::uint64_t limit) {
   Pause pause = Pause::handover;
   while (pause == Pause::handover) {
-    if (jit::Jit::is_near(state_, limit)) return cpu::interpret(state_, limit);
-    if (!heat_->arrive(state_.pc)) {
-      pause = cpu::interpret(state_, limit, heat_.get());
-      continue;
-    }
-    if (!jit_) jit_ = jit::Jit::create(state_, *heat_, settings_.jit);
-    if (!jit_) {
-      settings_.kind = EngineKind::interpreter;
-      return cpu::interpret(state_, limit);
-    }
-    pause = jit_->run(limit);
+    const bool is_hot = heat().arrive(state_.pc);
+    if (jit::Jit::is_near(state_, limit) || (is_hot && !start_jit())) return cpu::interpret(state_, limit);
+    pause = is_hot ? jit_->run(limit) : cpu::interpret(state_, limit, heat_.get());
   }
   return pause;
+}
+
+bool Engine::run_one() {
+  const std::uint64_t start = state_.cycles;
+  if (settings_.kind == EngineKind::jit && start_jit()) {
+    jit_->run_one();
+  } else {
+    cpu::interpret(state_, start);
+  }
+  return state_.cycles != start;
 }
 
 }  // namespace test65::machine

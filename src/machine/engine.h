@@ -29,10 +29,15 @@ class Engine {
   /// Never returns Pause::handover.
   cpu::Pause run(std::uint64_t limit);
 
+  /// False if the next instruction needs `step`.
+  bool run_one();
+
   /// Null until something is compiled.
   jit::Jit* jit() const { return jit_.get(); }
 
  private:
+  bool start_jit();
+  cpu::Heat& heat();
   cpu::Pause run_hot(std::uint64_t limit);
 
   cpu::State& state_;

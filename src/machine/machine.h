@@ -86,7 +86,13 @@ class Machine final : private cpu::TrapHandler {
 
   /// Runs at full speed until `state().cycles` exceeds the limit, or the next instruction needs `step`.
   cpu::Pause run(std::uint64_t limit) { return engine_.run(limit); }
-  const cpu::Instruction& step() { return cpu::step(*state_); }
+  const cpu::Instruction& step(std::vector<cpu::Access>* accesses = nullptr) { return cpu::step(*state_, accesses); }
+
+  /// One instruction on the chosen engine if it can take it, and else as `step`. It is compiled afresh and alone, so
+  /// this is slow, and only for checking the engines.
+  void step_on_engine() {
+    if (!engine_.run_one()) step();
+  }
 
   jit::Statistics jit_statistics() const;
 

@@ -57,10 +57,12 @@ struct Totals {
   std::size_t faulted = 0;
   /// Selected, but after the failure that stopped the run.
   std::size_t not_run = 0;
+  std::uint64_t cycles = 0;
 
   void count(const TestResult& result) {
     ++(result.verdict == Verdict::passed ? passed : result.verdict == Verdict::failed ? failed : skipped);
     if (!result.failures.empty() && result.failures.back().kind == Failure::Kind::fault) ++faulted;
+    cycles += result.cycles;
   }
 };
 

@@ -97,7 +97,12 @@ class Runner {
 
   void work() {
     model::InstructionCounts counts;
-    take_jobs(options_.counts != nullptr ? &counts : nullptr);
+    try {
+      take_jobs(options_.counts != nullptr ? &counts : nullptr);
+    } catch (...) {
+      cancelled_ = true;
+      throw;
+    }
     const std::lock_guard lock(counts_mutex_);
     for (const auto& [origin, count] : counts) (*options_.counts)[origin] += count;
   }
@@ -105,11 +110,12 @@ class Runner {
   void take_jobs(model::InstructionCounts* counts) {
     Seat seat(backend::make_sim(options_.engine, cancelled_, counts));
     // Failed tests run again here. It trails behind, so that a suite with shared state is replayed only once.
-    Seat second_seat(backend::make_sim(options_.engine, cancelled_));
+    Seat second_seat(backend::make_sim({options_.engine.kind}, cancelled_));
     for (std::size_t taken = 0; !cancelled_ && (taken = next_job_++) < jobs_.size();) {
       const Job& job = jobs_[taken];
       for (std::size_t index = 0; index < job.tests.size() && !cancelled_; ++index) {
-        if (!results_.add(job.first_number + index, result_of(job, index, seat, second_seat))) cancelled_ = true;
+        model::TestResult result = result_of(job, index, seat, second_seat);
+        if (cancelled_ || !results_.add(job.first_number + index, std::move(result))) cancelled_ = true;
       }
     }
   }

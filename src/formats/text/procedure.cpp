@@ -21,6 +21,13 @@ constexpr std::array<std::string_view, 3> forms = {"set PLACE VALUE", "start SYM
 /// Thrown once a mistake is reported. Reading goes on at the next line.
 struct BadLine {};
 
+/// A lone CR ends a line too, or a comment could swallow the assertions after it.
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
 /// Up to a comment.
 Words words_of(std::string_view line) {
   Words words;
@@ -48,7 +55,7 @@ class ProcedureReader {
     open_program();
     for (std::string_view rest = file_.text(); !rest.empty() && !reading_.diagnostics.is_full();) {
       try {
-        if (const Words words = words_of(take_until(rest, '\n')); !words.empty()) read_command(words);
+        if (const Words words = words_of(take_line(rest)); !words.empty()) read_command(words);
       } catch (const BadLine&) {
         // It has been reported.
       }
@@ -110,6 +117,9 @@ class ProcedureReader {
   }
 
   void read_command(const Words& words) {
+    for (const std::string_view word : words) {
+      if (word.find("\xC2\xA0") != std::string_view::npos) fail(word, "a no-break space stands here", "replace it with an ordinary space");
+    }
     const auto* command = std::ranges::find(commands, words[0]);
     if (command == commands.end()) {
       const std::string near = suggest(words[0], commands);

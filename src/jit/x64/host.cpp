@@ -38,8 +38,17 @@ class X64Host final : public Host {
   X64Host& operator=(const X64Host&) = delete;
   ~X64Host() override { VirtMem::releaseDualMapping(&mapping_, link_table_size + cache_size_); }
 
-  std::optional<CodeOffset> emit(const Region& region) override {
-    return append([&](x86::Assembler& assembler) { emit_region(assembler, runtime_, region); });
+  std::optional<CodeOffset> emit(const Region& region, std::string* listing) override {
+    return append([&](x86::Assembler& assembler) {
+      asmjit::StringLogger logger;
+      logger.setFlags(asmjit::FormatFlags::kHexImms | asmjit::FormatFlags::kHexOffsets);
+      logger.setIndentation(asmjit::FormatIndentationGroup::kCode, 2);
+      if (listing != nullptr) code_.setLogger(&logger);
+      emit_region(assembler, runtime_, region);
+      if (listing == nullptr) return;
+      listing->assign(logger.data(), logger.dataSize());
+      code_.resetLogger();
+    });
   }
 
   void clear() override { used_ = runtime_size_; }

@@ -1,0 +1,31 @@
+#include "cli/jit_reports.h"
+
+#include "base/format.h"
+#include "report/console.h"
+
+namespace test65::cli {
+
+machine::EngineSettings JitReports::settings() {
+  machine::EngineSettings settings = options_.settings;
+  settings.jit.on_finished = [this](const jit::Statistics& statistics) {
+    const std::lock_guard lock(mutex_);
+    total_.add(statistics);
+  };
+  if (options_.dump_folder) {
+    settings.jit.on_compiled = [this](std::uint16_t pc, const std::string& text) {
+      write_whole_file(*options_.dump_folder / format("{:05}-{:04X}.txt", ++dumped_, pc), text);
+    };
+  }
+  return settings;
+}
+
+void JitReports::finish(std::uint64_t all_cycles) const {
+  if (options_.prints_statistics) {
+    const double share = all_cycles == 0 ? 0 : 100.0 * static_cast<double>(total_.cycles) / static_cast<double>(all_cycles);
+    report::Console(stderr).write(format("JIT: {} regions compiled, {} invalidated, {} linked; {} of {} cycles ({:.1f}%) ran as compiled code\n",
+                                         total_.compiled, total_.retired, total_.linked, total_.cycles, all_cycles, share));
+  }
+  if (options_.settings.jit.verifies) report::Console(stderr).write(format("{} regions verified\n", total_.verified));
+}
+
+}  // namespace test65::cli
