@@ -9,6 +9,7 @@ project(test65 VERSION 0.1.0 LANGUAGES CXX)
 
 option(TEST65_WERROR "Treat compiler warnings in src/ as errors" OFF)
 option(TEST65_TESTS "Configure the project's own tests" OFF)
+set(TEST65_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 option(TEST65_STATIC "Link statically where that is possible" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 # Assertions guard verdicts, so they stay in optimised builds.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(TEST65_SANITIZE)
+  add_compile_options(-fsanitize=${TEST65_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${TEST65_SANITIZE})
+  set(TEST65_STATIC OFF)
+endif()
 
 include(cmake/dependencies.cmake)
 add_subdirectory(src)

@@ -1,5 +1,7 @@
 # A front for the CMake presets. Each target first installs what it lacks (tools/setup.sh).
 
+# release, clang, asan or tsan. The others build under build/PRESET.
+PRESET ?= release
 # Extra arguments for the configure step, such as -DTEST65_WERROR=ON.
 CMAKE_FLAGS ?=
 # A regular expression for the tests to run.
@@ -9,25 +11,25 @@ FILTER ?= .
 
 all:
 	@tools/setup.sh build
-	@cmake --preset release --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
-	@cmake --build --preset release --target test65
+	@cmake --preset $(PRESET) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
+	@cmake --build --preset $(PRESET) --target test65
 
 demo: all
 	@tools/setup.sh examples
 	@$(MAKE) --no-print-directory -C examples/score TEST65=../../build/bin/test65
 
 configure-tests:
-	@tools/setup.sh build examples test
-	@cmake --preset release --log-level=WARNING -DTEST65_TESTS=ON $(CMAKE_FLAGS) >/dev/null
+	@tools/setup.sh build examples test $(filter clang,$(PRESET))
+	@cmake --preset $(PRESET) --log-level=WARNING -DTEST65_TESTS=ON $(CMAKE_FLAGS) >/dev/null
 
 build-tests: configure-tests
-	@cmake --build --preset release
+	@cmake --build --preset $(PRESET)
 
 test: build-tests
-	@ctest --preset release -j 4 -R '$(FILTER)' -LE slow
+	@ctest --preset $(PRESET) -j 4 -R '$(FILTER)' -LE slow
 
 test-all: build-tests
-	@ctest --preset release -j 4 -R '$(FILTER)'
+	@ctest --preset $(PRESET) -j 4 -R '$(FILTER)'
 
 bench: all
 	@tools/setup.sh examples test

@@ -10,7 +10,7 @@ endfunction()
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffunction-sections -fdata-sections
                     $<$<BOOL:${TEST65_WERROR}>:-Werror>)
 
-test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp source.cpp text.cpp)
+test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp source.cpp streams.cpp text.cpp)
 target_include_directories(test65_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Only fmt's headers: format.cpp holds its code, and a shared library would slow every start.
 target_include_directories(test65_base SYSTEM PUBLIC
@@ -34,13 +34,15 @@ endif()
 
 test65_library(machine USES jit SOURCES c64_map.cpp engine.cpp machine.cpp)
 
-test65_library(program USES base SOURCES file_cache.cpp symbol_file.cpp symbols.cpp segment_layout.cpp images/ines.cpp symbols/old_ld65.cpp images/prg.cpp images/sim65.cpp
-                                         symbols/kickassembler.cpp symbols/ld65.cpp symbols/readers.cpp)
+test65_library(program USES base
+               SOURCES file_cache.cpp segment_layout.cpp symbol_file.cpp symbols.cpp
+                       images/ines.cpp images/prg.cpp images/sim65.cpp
+                       symbols/kickassembler.cpp symbols/ld65.cpp symbols/old_ld65.cpp symbols/readers.cpp)
 
 test65_library(model USES program SOURCES expression.cpp selection.cpp)
 
 test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
-               SOURCES linked_program.cpp reading.cpp test_files.cpp text/procedure.cpp
+               SOURCES linked_program.cpp reading.cpp test_files.cpp cases/case_files.cpp text/procedure.cpp
                        json/config.cpp json/document.cpp json/expected.cpp json/project.cpp json/scenario.cpp
                        json/scope.cpp json/setup.cpp json/target.cpp json/values.cpp
                        suite/expression_parser.cpp suite/lexer.cpp suite/lowering.cpp suite/parser.cpp
@@ -49,15 +51,19 @@ test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
 test65_library(backend USES model machine SOURCES sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
 test65_library(run USES backend PRIVATE Threads::Threads
-               SOURCES assertion.cpp call_problems.cpp coverage.cpp register_use.cpp describer.cpp evaluator.cpp investigation.cpp ordered_results.cpp runner.cpp
-                       test_run.cpp exec/exec.cpp exec/guest_files.cpp exec/sim65_calls.cpp)
+               SOURCES assertion.cpp call_problems.cpp coverage.cpp describer.cpp evaluator.cpp investigation.cpp
+                       ordered_results.cpp register_use.cpp runner.cpp test_run.cpp
+                       diff/case_generator.cpp diff/case_runner.cpp
+                       exec/exec.cpp exec/guest_files.cpp exec/sim65_calls.cpp
+                       trace/trace_filter.cpp trace/trace_writer.cpp trace/tracer.cpp)
 
-test65_library(report USES model PRIVATE ${TEST65_PUGIXML}
-               SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp sim6502.cpp terminal.cpp)
+test65_library(report USES model PRIVATE ${TEST65_PUGIXML} nlohmann_json::nlohmann_json
+               SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp recorded_cases.cpp
+                       sim6502.cpp terminal.cpp)
 
 test65_library(cli USES formats report run PRIVATE CLI11::CLI11
-               SOURCES command_text.cpp dialect.cpp engine_options.cpp exec_command.cpp jit_reports.cpp parser.cpp run_command.cpp
-                       run_options.cpp)
+               SOURCES command_text.cpp dialect.cpp diff_command.cpp engine_options.cpp exec_command.cpp
+                       jit_reports.cpp parser.cpp run_command.cpp run_options.cpp trace_command.cpp)
 set_property(SOURCE cli/parser.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
 
 add_executable(test65 cli/main.cpp)

@@ -3,8 +3,10 @@ add_executable(unit_tests
   support/random_program.cpp
   unit/arithmetic_test.cpp
   unit/cpu_test.cpp
+  unit/encoding_sweep_test.cpp
   unit/jit_test.cpp
   unit/random_programs_test.cpp
+  unit/safety_net_test.cpp
   unit/symbols_test.cpp
   unit/text_test.cpp)
 target_include_directories(unit_tests PRIVATE .)
@@ -15,19 +17,25 @@ include(GoogleTest)
 gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST)
 
 add_test(NAME long.random_programs COMMAND unit_tests --gtest_filter=RandomPrograms.*)
-set_tests_properties(long.random_programs PROPERTIES LABELS slow ENVIRONMENT TEST65_RANDOM_SECONDS=300)
+set_tests_properties(long.random_programs PROPERTIES LABELS slow ENVIRONMENT TEST65_RANDOM_SECONDS=1200)
 
 set(engines interp)
 if(NOT TEST65_JIT_HOST STREQUAL none)
   list(APPEND engines jit)
 endif()
 
-foreach(folder suite json text)
+set(conformance_folders suite json text)
+foreach(folder ${conformance_folders})
   foreach(engine auto ${engines})
     add_test(NAME conformance.${folder}.${engine} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance
              COMMAND Python3::Interpreter run.py $<TARGET_FILE_DIR:test65> ${folder} --engine ${engine})
   endforeach()
 endforeach()
+
+if(NOT TEST65_JIT_HOST STREQUAL none)
+  add_test(NAME conformance.verified WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance
+           COMMAND Python3::Interpreter run.py $<TARGET_FILE_DIR:test65> ${conformance_folders} --jit-verify)
+endif()
 
 file(GLOB command_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file ${command_tests})

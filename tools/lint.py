@@ -5,6 +5,7 @@ clang-tidy reads build/compile_commands.json, so configure with the tests first;
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-TYPED_PYTHON = ["bench", "tools"]
+TYPED_PYTHON = ["bench", "tools", "tests/gates"]
 
 
 def files(*patterns: str) -> list[str]:
@@ -30,16 +31,26 @@ def passes(*command: str) -> bool:
     return done.returncode == 0
 
 
+def write_database() -> str:
+    """A copy of the compile commands, without the options that only GCC knows."""
+    folder = ROOT / "build" / "lint"
+    folder.mkdir(exist_ok=True)
+    commands = (ROOT / "build" / "compile_commands.json").read_text()
+    (folder / "compile_commands.json").write_text(re.sub(r" -fno-(gcse|crossjumping)", "", commands))
+    return str(folder)
+
+
 def main() -> int:
     cpp = files("*.cpp", "*.h")
     if sys.argv[1:] == ["--fix"]:
         return 0 if all([passes("clang-format", "-i", *cpp), passes("ruff", "format")]) else 1
+    database = write_database()
     commands = [
         ("clang-format", "--dry-run", "--Werror", *cpp),
         ("ruff", "format", "--check"),
         ("ruff", "check"),
         *(("mypy", "--strict", "--cache-dir", os.devnull, folder) for folder in TYPED_PYTHON),
-        *(("clang-tidy", "--quiet", "-p", "build", source) for source in files("*.cpp")),
+        *(("clang-tidy", "--quiet", "-p", database, source) for source in files("*.cpp")),
     ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda command: passes(*command), commands))

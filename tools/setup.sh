@@ -1,5 +1,5 @@
 #!/bin/sh
-# setup.sh GROUP...: makes sure that what these groups need is installed. The groups are build, examples, test and lint.
+# setup.sh GROUP...: makes sure that what these groups need is installed. The groups are build, examples, test, clang, lint.
 # On Debian and Ubuntu it installs what is missing. Elsewhere it names missing programs, and CMake names libraries.
 set -eu
 
@@ -9,6 +9,7 @@ needs() {
     build) echo g++:c++ cmake:cmake ninja-build:ninja libasmjit-dev libcli11-dev libfmt-dev libpugixml-dev nlohmann-json3-dev ;;
     examples) echo cc65:ca65 ;;
     test) echo libgtest-dev python3:python3 nodejs:node node-ajv ;;
+    clang) echo clang:clang++ ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy python3:python3 ;;
     *) echo "setup.sh: unknown group $1" >&2 && exit 2 ;;
   esac

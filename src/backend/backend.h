@@ -4,8 +4,6 @@
 
 #include <deque>
 #include <functional>
-#include <limits>
-#include <map>
 #include <optional>
 
 #include "cpu/disassembler.h"
@@ -18,24 +16,9 @@ namespace test65::backend {
 struct Step {
   cpu::Encoded instruction{};
   cpu::Registers registers{};
+  std::uint64_t cycle = 0;
   /// It did not run then, since an interrupt came first.
   bool was_interrupted = false;
-};
-
-/// What a back end is asked to note while a failed test runs again. Tests that pass never have one.
-struct Recording {
-  /// Each instruction that starts at or after this cycle is seen, which is slow.
-  std::uint64_t first_seen_cycle = std::numeric_limits<std::uint64_t>::max();
-  std::function<void(const Step&)> on_step{};
-  std::optional<Step> last_seen{};
-  /// Called after an instruction that was seen has broken a rule.
-  std::function<void()> on_violation{};
-
-  /// For each address asked about, the last instruction seen to write it.
-  std::map<std::uint16_t, std::optional<Step>> last_writes{};
-
-  /// The JSRs and interrupts that had not returned when the last call ended, outermost first.
-  std::vector<Step> open_calls{};
 };
 
 struct CallRequest {
@@ -62,6 +45,30 @@ constexpr std::size_t max_violations = 8;
 
 /// A call is given up after this many mocks in a row, since they take no cycles.
 constexpr std::size_t max_mocks_in_a_row = 65536;
+
+/// Something that the processor did at a Step.
+struct Event {
+  enum class Kind : std::uint8_t { instruction, nmi, irq, mock };
+
+  Kind kind = Kind::instruction;
+  Step step{};
+  /// Without fetches.
+  std::span<const cpu::Access> accesses{};
+  /// Where the machine's I/O was at the time.
+  model::AddressRange io{};
+};
+
+/// What a back end is asked to tell while a test is traced, or a failed one runs again. Other tests never have one.
+struct Recording {
+  /// Each event that starts at or after this cycle is seen, which is slow.
+  std::uint64_t first_seen_cycle = 0;
+  std::function<void(const Event&)> on_event{};
+  /// After the event that broke the rule.
+  std::function<void(const Violation&)> on_violation{};
+
+  /// Set to the JSRs and interrupts that had not returned when the last call ended, outermost first.
+  std::vector<Step> open_calls{};
+};
 
 struct CallResult {
   enum class End : std::uint8_t {

@@ -16,6 +16,8 @@ using Bytes = std::vector<std::uint8_t>;
 
 constexpr std::size_t max_file_size = std::size_t{256} << 20;
 
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// A file could not be read or written. The message names it and the cause.
 class FileError : public std::runtime_error {
  public:

@@ -23,6 +23,13 @@ inline constexpr Format format;
 /// "$C000".
 std::string hex_address(std::int64_t address);
 
+/// Two digits, for text that is written millions of times.
+inline void append_hex(std::string& text, std::uint8_t byte) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  text += digits[byte >> 4];
+  text += digits[byte & 0x0F];
+}
+
 /// "$0A (10)", with at least `digits` hex digits.
 std::string hex_and_decimal(std::int64_t value, int digits = 2);
 

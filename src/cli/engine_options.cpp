@@ -13,8 +13,12 @@ constexpr Choices<EngineKind, 3> engines = {
 
 }  // namespace
 
+void EngineOptions::add_engine_to(Parser& parser, const std::string& help) {
+  parser.choice("--engine", kind, engines, help);
+}
+
 void EngineOptions::add_to(Parser& parser) {
-  parser.choice("--engine", kind, engines, "How code runs");
+  add_engine_to(parser, "How code runs");
   parser.text("--backend", "NAME", backend, "Where it runs: sim");
   parser.flag("--jit-verify", settings.jit.verifies, "Check each run of compiled code against the interpreter");
   parser.flag("--jit-stats", prints_statistics, "Print how much was compiled");

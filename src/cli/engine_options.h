@@ -25,6 +25,8 @@ struct EngineOptions {
   std::optional<machine::EngineKind> kind{};
 
   void add_to(Parser& parser);
+  /// Every command accepts --engine, even one that runs nothing.
+  void add_engine_to(Parser& parser, const std::string& help);
   /// After parsing. Fails if they ask for what cannot run here.
   void settle(const Parser& parser);
 };

@@ -2,6 +2,8 @@
 #include "cli/commands.h"
 #include "cli/engine_options.h"
 #include "cli/jit_reports.h"
+#include "cli/trace_options.h"
+#include "program/symbols/readers.h"
 #include "report/console.h"
 #include "run/exec/exec.h"
 
@@ -14,6 +16,7 @@ int exec_command(Invocation& invocation) {
                 "  test65 exec --load-address 0 --start 0x400 --success 0x3469 image.bin");
   run::ExecOptions exec;
   EngineOptions engine;
+  TraceOptions trace;
   bool prints_cycles = false;
   parser.stop_at_first_argument();
   parser.flag("-c,--cycles", prints_cycles, "Print the cycle count last");
@@ -24,6 +27,9 @@ int exec_command(Invocation& invocation) {
   parser.number("--load-address", "ADDR", exec.load_address, any_address, "Load raw bytes here (default: it is a PRG)");
   parser.number("--start", "ADDR", exec.start, any_address, "Start here (default: its reset vector, or first byte)");
   parser.number("--success", "ADDR", exec.success, any_address, "Exit 0 on reaching this address");
+  trace.add_to(parser, "-t,--trace");
+  parser.option("--symbols", "FILE", "Names and source lines for a trace file",
+                [&](const std::string& path) { exec.symbols.add(program::read_symbol_file(path)); });
   engine.add_to(parser);
   exec.command = parser.parse(invocation.arguments);
   if (exec.command.empty()) parser.fail("name the program to run");
@@ -31,7 +37,9 @@ int exec_command(Invocation& invocation) {
   JitReports jit_reports(engine);
   exec.engine = jit_reports.settings();
 
+  exec.tracing = trace.start();
   const run::ExecResult result = run::exec(exec);
+  trace.finish();
   if (!result.problem.empty()) invocation.complain({.message = result.problem});
   if (prints_cycles) report::Console(stdout).write(format("{} cycles\n", result.cycles));
   jit_reports.finish(result.cycles);

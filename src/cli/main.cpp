@@ -10,7 +10,8 @@ namespace test65::cli {
 namespace {
 
 using Command = int (*)(Invocation&);
-constexpr Choices<Command, 2> commands = {{{"run", run_command}, {"exec", exec_command}}};
+constexpr Choices<Command, 4> commands = {
+    {{"run", run_command}, {"exec", exec_command}, {"diff", diff_command}, {"trace", trace_command}}};
 
 int carry_out(Invocation& invocation) {
   Command command = run_command;

@@ -55,7 +55,7 @@ std::int64_t Parser::parse_number(const std::string& names, std::string_view val
 
 void Parser::choice(const std::string& name, const std::vector<std::string>& names, const std::string& help,
                     std::function<void(std::size_t)> take) {
-  option(name, "NAME", format("{}: {}", help, join(names, ", ")),
+  option(name, "NAME", help.empty() ? help : format("{}: {}", help, join(names, ", ")),
          [name, names, take = std::move(take)](const std::string& value) {
            const auto found = std::ranges::find(names, to_lower(value));
            if (found == names.end())

@@ -65,9 +65,11 @@ class Parser {
 
   [[noreturn]] void fail(std::string message, std::string help = "") const;
 
- private:
+  /// Decimal, or hex after 0x or $. Only for an option's `take`, where a bad number becomes bad usage.
   static std::int64_t parse_number(const std::string& names, std::string_view value,
                                    std::pair<std::int64_t, std::int64_t> range);
+
+ private:
   void choice(const std::string& name, const std::vector<std::string>& names, const std::string& help,
               std::function<void(std::size_t)> take);
   [[noreturn]] void fail_unknown(std::string_view argument) const;

@@ -73,13 +73,14 @@ class TestRunCommand {
   int run_tests() {
     const model::Plan& plan = reading_.plan;
     if (command_.debug) errors_.write(report::describe_plan(plan));
-    if (command_.trace) command_.run.trace = [this](std::string_view lines) { out_.write(printable(lines)); };
+    command_.run.tracing = command_.trace.start();
     JitReports jit_reports(command_.engine);
     command_.run.engine = jit_reports.settings();
     std::vector<std::unique_ptr<model::ResultSink>> sinks;
     sinks.push_back(console_report());
     if (!command_.junit_path.empty()) sinks.push_back(report::make_junit_report(command_.junit_path));
     const model::Totals totals = run::run_plan(plan, command_.run, sinks);
+    command_.trace.finish();
     if (command_.run.counts != nullptr) {
       const model::LineCoverage coverage = run::cover_lines(plan, counts_, split_list(command_.covered_segments, ':'));
       append_to_file(command_.coverage_path, report::lcov_records(command_.paths.front(), coverage));

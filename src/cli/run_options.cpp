@@ -41,14 +41,16 @@ void add_suite_options(Parser& parser, RunCommand& command) {
   parser.option("--test", "ID", "Run the test with this id", add_one_to(command.reading.selection.ids));
   add_common_options(parser, command);
   parser.flag("-q,--quiet", command.quiet, "Print only failures and the totals");
-  parser.flag("-t,--trace", command.trace, "Print every instruction");
+  command.trace.add_to(parser, "-t,--trace");
   parser.flag("-d,--debug", command.debug, "Print what each suite loads, and where");
 }
 
 void parse_own(std::span<const std::string> arguments, RunCommand& command) {
   Parser parser("test65",
                 "test65 [run] [OPTIONS] [PATH...]   Run the tests in these files and folders\n"
-                "test65 exec [OPTIONS] PROGRAM      Run a whole program",
+                "test65 exec [OPTIONS] PROGRAM      Run a whole program\n"
+                "test65 trace FILE [OPTIONS]        Narrow a trace file\n"
+                "test65 diff replay|record ...      Compare with another simulator",
                 "Examples:\n"
                 "  test65                           every test file below this folder\n"
                 "  test65 math.6502 --test carry    one test\n"
@@ -98,7 +100,7 @@ void parse_tester(Invocation& invocation, RunCommand& command) {
   parser.flag("--quiet-fail", quiet.failures, "Hide failures");
   parser.flag("--quiet-summary", quiet.summary, "Hide the summary");
   parser.flag("-q,--quiet", command.quiet, "Hide all three");
-  parser.flag("--trace", command.trace, "Print every instruction");
+  command.trace.add_to(parser, "--trace");
   add_common_options(parser, command);
 
   const std::vector<std::string> files = parser.parse(invocation.arguments);

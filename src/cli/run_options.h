@@ -4,6 +4,7 @@
 
 #include "cli/dialect.h"
 #include "cli/engine_options.h"
+#include "cli/trace_options.h"
 #include "formats/reading.h"
 #include "report/executor.h"
 #include "run/runner.h"
@@ -17,7 +18,7 @@ struct RunCommand {
   run::RunOptions run;
   std::string junit_path;
   bool quiet = false;
-  bool trace = false;
+  TraceOptions trace;
   bool debug = false;
 
   // Only 6502_tester has these.

@@ -56,13 +56,22 @@ std::string disassemble(Variant variant, const Encoded& instruction) {
   return text + operand_text(row, instruction);
 }
 
-std::string describe(const Registers& registers) {
-  std::string flags = "NV-BDIZC";
+void append_description(const Registers& registers, std::string& text) {
+  constexpr std::string_view flags = "NV-BDIZC";
+  append_hex(text += "A=$", registers.a);
+  append_hex(text += " X=$", registers.x);
+  append_hex(text += " Y=$", registers.y);
+  append_hex(text += " SP=$", registers.s);
+  text += ' ';
   for (unsigned position = 0; position < flags.size(); ++position) {
-    if ((registers.p & 0x80U >> position) == 0) flags[position] = to_lower(flags[position]);
+    text += (registers.p & 0x80U >> position) != 0 ? flags[position] : to_lower(flags[position]);
   }
-  return format("A=${:02X} X=${:02X} Y=${:02X} SP=${:02X} {}", registers.a, registers.x, registers.y, registers.s,
-                flags);
+}
+
+std::string describe(const Registers& registers) {
+  std::string text;
+  append_description(registers, text);
+  return text;
 }
 
 }  // namespace test65::cpu

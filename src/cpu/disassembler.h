@@ -19,5 +19,6 @@ std::string disassemble(Variant variant, const Encoded& instruction);
 
 /// "A=$01 X=$00 Y=$00 SP=$FD nv-bdIzc".
 std::string describe(const Registers& registers);
+void append_description(const Registers& registers, std::string& text);
 
 }  // namespace test65::cpu

@@ -72,7 +72,8 @@ cpu::Pause Jit::run(std::uint64_t limit) {
     }
 
     const std::uint64_t cycles = limit - unchecked_cycles - state_.cycles;
-    const Exit exit = verifier_ ? enter_unlinked(*region, std::min(cycles, verified_loop_cycles)) : enter(links_[key], cycles);
+    const Exit exit =
+        verifier_ ? enter_unlinked(*region, std::min(cycles, verified_loop_cycles)) : enter(links_[key], cycles);
     if (exit == Exit::wrong_bank) links_[link_key(state_.pc, state_.decimal)] = no_code;
     if (exit == Exit::stuck) return cpu::Pause::stuck;
     if (exit == Exit::step) {
@@ -86,7 +87,8 @@ cpu::Pause Jit::run(std::uint64_t limit) {
 
 void Jit::run_one() {
   for (const auto& [key, region] : regions_) {
-    for (const std::uint16_t address : region.assumptions.code) state_.traps[address] &= static_cast<std::uint8_t>(~cpu::trap::code);
+    for (const std::uint16_t address : region.assumptions.code)
+      state_.traps[address] &= static_cast<std::uint8_t>(~cpu::trap::code);
   }
   retire_all();
   history_.pages_with_code.reset();
@@ -146,7 +148,8 @@ const Jit::Compiled* Jit::compile(std::size_t max_instructions) {
     if (settings_.extra_pass) settings_.extra_pass(region);
     remove_dead_code(region);
     if (verifier_ || settings_.on_compiled) {
-      compiled.listing = std::make_shared<std::string>(format("The region at {}:\n{}\n{}", hex_address(state_.pc), listing(nodes, state_), listing(region)));
+      compiled.listing = std::make_shared<std::string>(
+          format("The region at {}:\n{}\n{}", hex_address(state_.pc), listing(nodes, state_), listing(region)));
     }
     install(region, compiled);
     return &regions_.emplace(compiled.key, std::move(compiled))->second;

@@ -21,7 +21,8 @@ std::string memory_differences(const cpu::State& compiled, const cpu::State& int
   for (std::size_t address = 0, shown = 0; address < cpu::address_count && shown < max_bytes_shown; ++address) {
     if (compiled.ram[address] == interpreted.ram[address]) continue;
     ++shown;
-    text += format("${:04X} is ${:02X} compiled, and ${:02X} interpreted\n", address, compiled.ram[address], interpreted.ram[address]);
+    text += format("${:04X} is ${:02X} compiled, and ${:02X} interpreted\n", address, compiled.ram[address],
+                   interpreted.ram[address]);
   }
   return text;
 }
@@ -42,7 +43,8 @@ bool Verifier::Logger::trapped_write(std::uint16_t address, std::uint8_t value, 
 
 std::uint8_t Verifier::Replayer::trapped_read(std::uint16_t address, cpu::Purpose purpose) noexcept {
   const bool was_logged = purpose != cpu::Purpose::fetch && verifier->replay_trap({address, 0, purpose, false});
-  return was_logged ? verifier->logger_.calls[verifier->calls_replayed_ - 1].access.value : verifier->copy_->visible(address);
+  return was_logged ? verifier->logger_.calls[verifier->calls_replayed_ - 1].access.value
+                    : verifier->copy_->visible(address);
 }
 
 bool Verifier::Replayer::trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) noexcept {
@@ -50,7 +52,8 @@ bool Verifier::Replayer::trapped_write(std::uint16_t address, std::uint8_t value
   return false;
 }
 
-Verifier::Verifier(cpu::State& state) : state_(state), copy_(std::make_unique<cpu::State>(state.variant)), devices_(cpu::address_count) {
+Verifier::Verifier(cpu::State& state)
+    : state_(state), copy_(std::make_unique<cpu::State>(state.variant)), devices_(cpu::address_count) {
   logger_.state = &state;
   replayer_.verifier = this;
   copy_->handler = &replayer_;
@@ -65,7 +68,8 @@ void Verifier::before_run() {
     const auto start = static_cast<std::uint16_t>(address);
     const cpu::BankId bank = state_.banks[address >> cpu::window_shift];
     const std::uint8_t* bytes = &state_.visible(start);
-    if (bank == cpu::device_bank) std::copy_n(std::exchange(bytes, &devices_[address]), cpu::window_size, &devices_[address]);
+    if (bank == cpu::device_bank)
+      std::copy_n(std::exchange(bytes, &devices_[address]), cpu::window_size, &devices_[address]);
     copy_->map(start, cpu::window_size, bank == cpu::ram_bank ? &copy_->ram[address] : bytes, bank);
   }
   logger_.calls.clear();
@@ -76,8 +80,8 @@ void Verifier::before_run() {
 bool Verifier::replay_trap(const cpu::Access& access) {
   if (calls_replayed_ < logger_.calls.size()) {
     const TrapCall& call = logger_.calls[calls_replayed_];
-    if (call.access.address == access.address && call.access.is_write == access.is_write && call.access.purpose == access.purpose &&
-        (!access.is_write || call.access.value == access.value)) {
+    if (call.access.address == access.address && call.access.is_write == access.is_write &&
+        call.access.purpose == access.purpose && (!access.is_write || call.access.value == access.value)) {
       ++calls_replayed_;
       copy_->ram[access.address] = call.in_ram;
       devices_[access.address] = call.visible;
@@ -85,7 +89,8 @@ bool Verifier::replay_trap(const cpu::Access& access) {
     }
   }
   if ((state_.traps[access.address] & (access.is_write ? cpu::trap::write : cpu::trap::read)) != 0) {
-    differences_ += format("the compiled code missed a trap on a {} of {}\n", access.is_write ? "write" : "read", hex_address(access.address));
+    differences_ += format("the compiled code missed a trap on a {} of {}\n", access.is_write ? "write" : "read",
+                           hex_address(access.address));
   }
   return false;
 }
@@ -100,7 +105,8 @@ void Verifier::replay() {
     cpu::step(*copy_);
   }
   if (calls_replayed_ < logger_.calls.size()) {
-    differences_ += format("only the compiled code took a trap at {}\n", hex_address(logger_.calls[calls_replayed_].access.address));
+    differences_ += format("only the compiled code took a trap at {}\n",
+                           hex_address(logger_.calls[calls_replayed_].access.address));
   }
   if (copy_->ram != state_.ram) differences_ += memory_differences(state_, *copy_);
 }
@@ -111,8 +117,8 @@ std::string Verifier::after_run() {
   const std::uint64_t start_cycle = copy_->cycles;
   replay();
   if (differences_.empty() && copy_->registers() == state_.registers() && copy_->cycles == state_.cycles) return "";
-  return format("from:        {}\ncompiled:    {}\ninterpreted: {}\n{}", describe(start, start_cycle), describe(state_.registers(), state_.cycles),
-                describe(copy_->registers(), copy_->cycles), differences_);
+  return format("from:        {}\ncompiled:    {}\ninterpreted: {}\n{}", describe(start, start_cycle),
+                describe(state_.registers(), state_.cycles), describe(copy_->registers(), copy_->cycles), differences_);
 }
 
 }  // namespace test65::jit

@@ -16,8 +16,12 @@ struct AddressRange {
   /// Past its last byte.
   std::uint32_t end = 0;
 
+  bool contains(std::uint32_t address) const { return address >= begin && address < end; }
   auto operator<=>(const AddressRange&) const = default;
 };
+
+/// The NES's picture, sound and joypad registers.
+constexpr AddressRange nes_ports = {0x2000, 0x4020};
 
 /// What can be wrong with an access. The test fails, and the program runs on.
 enum class Violation : std::uint8_t {

@@ -155,6 +155,8 @@ struct Suite {
   std::size_t left_out = 0;
   /// Whether its tests may be asked to run on one machine.
   bool can_share_state = false;
+
+  std::string name_of(const Test& test) const { return name.empty() ? test.full_id() : name + " / " + test.full_id(); }
 };
 
 struct Plan {

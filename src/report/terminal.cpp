@@ -15,8 +15,7 @@ using model::Verdict;
 constexpr std::size_t line_width = 78;
 
 std::string headline(const model::TestResult& result, const Console& console) {
-  const std::string name =
-      printable((result.suite->name.empty() ? "" : result.suite->name + " / ") + result.test->full_id());
+  const std::string name = printable(result.suite->name_of(*result.test));
   if (result.verdict == Verdict::skipped) return format("{}  {}\n", console.styled(Style::caution, "SKIP"), name);
   std::string line =
       result.verdict == Verdict::passed ? console.styled(Style::good, "PASS") : console.styled(Style::bad, "FAIL");
@@ -45,9 +44,13 @@ void TerminalReport::end_run(const model::Totals& totals) {
   if (needs_blank_line_) console_.write("\n");
   if (totals.not_run > 0)
     console_.write(format("Stopped at the first failure, with {} not run.\n", counted(totals.not_run, "test")));
+  console_.write(totals_line(totals, console_));
+}
+
+std::string totals_line(const model::Totals& totals, const Console& console) {
   const std::string skipped = totals.skipped > 0 ? format(", {} skipped", totals.skipped) : "";
   const std::string line = format("{} passed, {} failed{}", totals.passed, totals.failed, skipped);
-  console_.write(console_.styled(totals.failed > 0 ? Style::bad : Style::good, line) + "\n");
+  return console.styled(totals.failed > 0 ? Style::bad : Style::good, line) + "\n";
 }
 
 std::string list_ids(const model::Plan& plan, std::string_view indent) {

@@ -27,6 +27,8 @@ class TerminalReport final : public model::ResultSink {
   bool needs_blank_line_ = false;
 };
 
+std::string totals_line(const model::Totals& totals, const Console& console);
+
 /// The tests' ids, each after `indent`.
 std::string list_ids(const model::Plan& plan, std::string_view indent);
 

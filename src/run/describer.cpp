@@ -41,10 +41,15 @@ std::string Describer::data(std::uint16_t address) const {
   return with_name(symbols_.name_near(place_of(address), data_reach), address);
 }
 
-std::string Describer::code(std::uint16_t address) const {
+std::string Describer::code_name(std::uint16_t address) const {
   // Outside the program, the nearest symbol is more likely a constant than a label.
-  return with_name(symbols_.name_near(place_of(address), machine_.load_at(address) != nullptr ? code_reach : 0),
-                   address);
+  return symbols_.name_near(place_of(address), machine_.load_at(address) != nullptr ? code_reach : 0);
+}
+
+std::string Describer::code(std::uint16_t address) const { return with_name(code_name(address), address); }
+
+std::string Describer::source_place(std::uint16_t address) const {
+  return symbols_.line_at(place_of(address)).value_or(program::SourceLine()).place;
 }
 
 std::string Describer::mnemonic(const backend::Step& step) const {
@@ -79,9 +84,12 @@ std::vector<std::string> Describer::callers(std::span<const backend::Step> open_
   return notes;
 }
 
+std::string Describer::trace_start(const cpu::Encoded& instruction) const {
+  return format("{}: {:<14} ", hex_address(instruction.address), cpu::disassemble(variant_, instruction));
+}
+
 std::string Describer::trace_line(const backend::Step& step) const {
-  return format("{}: {:<14} {}\n", hex_address(step.instruction.address), cpu::disassemble(variant_, step.instruction),
-                cpu::describe(step.registers));
+  return trace_start(step.instruction) + cpu::describe(step.registers) + "\n";
 }
 
 std::string Describer::dump(std::uint16_t address, std::span<const std::uint8_t> bytes) const {

@@ -8,12 +8,20 @@ namespace test65::run {
 
 class Describer {
  public:
-  Describer(const model::Test& test, cpu::Variant variant)
-      : symbols_(*test.symbols), machine_(*test.machine), variant_(variant) {}
+  Describer(const program::Symbols& symbols, const model::MachineSetup& machine, cpu::Variant variant)
+      : symbols_(symbols), machine_(machine), variant_(variant) {}
 
   /// "product+1 ($00FD)", or only the address.
   std::string data(std::uint16_t address) const;
   std::string code(std::uint16_t address) const;
+
+  /// "multiply+12" and "src/math.s:41". Each is empty if it is not known.
+  std::string code_name(std::uint16_t address) const;
+  std::string source_place(std::uint16_t address) const;
+
+  const cpu::Instruction& row_of(const cpu::Encoded& instruction) const {
+    return cpu::opcode_table(variant_)[instruction.bytes[0]];
+  }
 
   /// "`sta product+1` at src/math.s:41, multiply+12 ($C01E)", as far as that is known.
   std::string instruction(const backend::Step& step) const;
@@ -22,6 +30,9 @@ class Describer {
 
   /// A line for each, innermost first.
   std::vector<std::string> callers(std::span<const backend::Step> open_calls) const;
+
+  /// A trace line, up to its registers.
+  std::string trace_start(const cpu::Encoded& instruction) const;
 
   /// These end in a line break, and have sim6502's layout.
   std::string trace_line(const backend::Step& step) const;

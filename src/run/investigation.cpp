@@ -12,22 +12,28 @@ constexpr std::uint64_t trace_cycles = (max_trace_length + 2) * cpu::max_instruc
 
 }  // namespace
 
-Investigation::Investigation(const Questions& questions, const Describer& describer,
-                             std::function<void(const backend::Step&)> on_step)
+Investigation::Investigation(const Questions& questions, const Describer& describer)
     : describer_(describer),
-      on_step_(std::move(on_step)),
       open_questions_(questions.wrong_bytes.size() + questions.violations),
-      ending_cycle_(on_step_ ? 0 : questions.last_cycle - std::min(questions.last_cycle, trace_cycles)) {
+      ending_cycle_(questions.last_cycle - std::min(questions.last_cycle, trace_cycles)) {
   recording_.first_seen_cycle = open_questions_ > 0 ? 0 : ending_cycle_;
-  recording_.on_step = [this](const backend::Step& step) { see(step); };
-  recording_.on_violation = [this] { close_question(); };
-  for (const std::uint16_t address : questions.wrong_bytes) recording_.last_writes[address];
+  recording_.on_event = [this](const backend::Event& event) { see(event); };
+  recording_.on_violation = [this](const backend::Violation&) { close_question(); };
+  for (const std::uint16_t address : questions.wrong_bytes) writers_[address];
 }
 
-void Investigation::see(const backend::Step& step) {
-  if (on_step_) on_step_(step);
+template <typename Writer>
+void Investigation::note_write(std::uint16_t address, const Writer& writer) {
+  if (const auto asked = writers_.find(address); asked != writers_.end()) asked->second = writer;
+}
+
+void Investigation::see(const backend::Event& event) {
+  for (const cpu::Access& access : event.accesses) {
+    if (access.is_write) note_write(access.address, event.step);
+  }
+  if (event.kind != backend::Event::Kind::instruction || event.step.cycle < ending_cycle_) return;
   ++steps_in_call_;
-  last_steps_.push_back(step);
+  last_steps_.push_back(event.step);
   if (last_steps_.size() <= max_trace_length) return;
   last_steps_.pop_front();
   is_trace_cut_ = true;
@@ -37,24 +43,18 @@ void Investigation::close_question() {
   if (open_questions_ > 0 && --open_questions_ == 0) recording_.first_seen_cycle = ending_cycle_;
 }
 
-void Investigation::statement_wrote(std::uint16_t address, const Span& statement) {
-  const auto watched = recording_.last_writes.find(address);
-  if (watched == recording_.last_writes.end()) return;
-  watched->second.reset();
-  written_by_statement_[address] = statement;
-}
+void Investigation::statement_wrote(std::uint16_t address, const Span& statement) { note_write(address, statement); }
 
 std::string Investigation::last_writer(std::uint16_t address) {
   close_question();
   const std::string byte = describer_.data(address);
-  if (const std::optional<backend::Step>& step = recording_.last_writes[address]) {
+  if (const auto* step = std::get_if<backend::Step>(&writers_[address])) {
     return format("{} was last written by {}, with A=${:02X} X=${:02X} Y=${:02X}", byte, describer_.instruction(*step),
                   step->registers.a, step->registers.x, step->registers.y);
   }
-  if (const auto found = written_by_statement_.find(address); found != written_by_statement_.end()) {
-    const Span& statement = found->second;
+  if (const auto* statement = std::get_if<Span>(&writers_[address])) {
     return format("{} was set on line {}, and the program has not written it since", byte,
-                  statement.file->line_number(statement.begin));
+                  statement->file->line_number(statement->begin));
   }
   return format("{} was never written in this test", byte);
 }
@@ -63,10 +63,10 @@ std::vector<std::string> Investigation::way_to(const backend::Step& step) const 
   std::vector<std::string> notes;
   const std::vector<backend::Step>& calls = recording_.open_calls;
   // The instruction that failed is the last one seen, unless it never ran.
-  const std::size_t back = !last_steps_.empty() && last_steps_.back().registers == step.registers ? 2 : 1;
+  const std::size_t back = !last_steps_.empty() && last_steps_.back().cycle == step.cycle ? 2 : 1;
   if (std::min(steps_in_call_, last_steps_.size()) >= back) {
     const backend::Step& before = last_steps_[last_steps_.size() - back];
-    if (calls.empty() || calls.back().registers != before.registers) {
+    if (calls.empty() || calls.back().cycle != before.cycle) {
       notes.push_back("after " + describer_.instruction(before));
     }
   }

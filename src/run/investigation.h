@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <map>
+#include <variant>
 
 #include "run/describer.h"
 
@@ -27,9 +28,7 @@ constexpr std::size_t max_trace_length = 1000;
 
 class Investigation {
  public:
-  /// With `on_step`, every instruction is passed to it.
-  Investigation(const Questions& questions, const Describer& describer,
-                std::function<void(const backend::Step&)> on_step = {});
+  Investigation(const Questions& questions, const Describer& describer);
   Investigation(const Investigation&) = delete;
   Investigation& operator=(const Investigation&) = delete;
   ~Investigation() = default;
@@ -49,15 +48,17 @@ class Investigation {
 
  private:
   void close_question();
-  void see(const backend::Step& step);
+  template <typename Writer>
+  void note_write(std::uint16_t address, const Writer& writer);
+  void see(const backend::Event& event);
 
   const Describer& describer_;
-  std::function<void(const backend::Step&)> on_step_;
   backend::Recording recording_;
   std::size_t open_questions_;
   /// From here on, instructions are seen even when no question is open.
   std::uint64_t ending_cycle_;
-  std::map<std::uint16_t, Span> written_by_statement_;
+  /// For each byte in question, the instruction or statement that last wrote it.
+  std::map<std::uint16_t, std::variant<std::monostate, backend::Step, Span>> writers_;
   std::deque<backend::Step> last_steps_;
   std::size_t steps_in_call_ = 0;
   bool is_trace_cut_ = false;

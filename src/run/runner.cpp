@@ -52,7 +52,7 @@ class Seat {
       if (test.skip) continue;
       std::exchange(is_fresh_, false) ? backend_->start_fresh(*test.machine) : backend_->carry_over(*test.machine);
       if (next_ == index) break;
-      run_test(test, *backend_);
+      run_test(*job.suite, test, *backend_);
     }
     ++next_;
     return *backend_;
@@ -73,7 +73,7 @@ class Runner {
   model::Totals run() {
     std::promise<void> all_taken;
     std::future<void> helpers;
-    if (jobs_.size() > 1 && options_.threads != 1 && !options_.trace) {
+    if (jobs_.size() > 1 && options_.threads != 1 && !options_.tracing.is_on()) {
       helpers = std::async(std::launch::async, [this, taken = all_taken.get_future()] {
         if (taken.wait_for(helper_delay) == std::future_status::timeout) lead_helpers();
       });
@@ -124,12 +124,12 @@ class Runner {
     const model::Test& test = job.tests[index];
     if (test.skip) return {job.suite, &test};
     const Clock::time_point start = Clock::now();
-    auto [result, questions] = run_test(test, seat.prepare(job, index), options_.trace);
+    auto [result, questions] = run_test(*job.suite, test, seat.prepare(job, index), options_.tracing);
     result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     if (questions.any() && !cancelled_) {
       model::TestResult explained = investigate(test, second_seat.prepare(job, index), questions);
       result.failures = std::move(explained.failures);
-      if (questions.wants_trace) result.trace = std::move(explained.trace);
+      if (!options_.tracing.print) result.trace = std::move(explained.trace);
     }
     result.suite = job.suite;
     result.test = &test;

@@ -12,8 +12,8 @@ struct RunOptions {
   /// The tests of a suite run in order on one machine.
   bool shared_state = false;
   bool fail_fast = false;
-  /// If set, takes every instruction as it runs, and there is one thread.
-  LineSink trace{};
+  /// While it is on, there is one thread.
+  Tracing tracing{};
   /// If set, the instructions that the tests ran are added to it.
   model::InstructionCounts* counts = nullptr;
 };

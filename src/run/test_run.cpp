@@ -10,13 +10,13 @@ namespace {
 class TestRun {
  public:
   TestRun(const model::Test& test, backend::Backend& backend)
-      : test_(test), backend_(backend), evaluator_(backend), describer_(test, backend.variant()) {}
+      : test_(test),
+        backend_(backend),
+        evaluator_(backend),
+        describer_(*test.symbols, *test.machine, backend.variant()) {}
 
-  void trace_to(const LineSink& sink) {
-    trace_sink_ = &sink;
-    tracer_.emplace(Questions(), describer_,
-                    [this](const backend::Step& step) { (*trace_sink_)(describer_.trace_line(step)); });
-    backend_.record(tracer_->recording());
+  void trace(const Tracing& tracing, std::string_view name) {
+    backend_.record(tracer_.emplace(tracing, name, describer_).recording());
   }
 
   void answer(const Questions& questions) {
@@ -33,11 +33,12 @@ class TestRun {
             test_.span, "runs no code, so it proves nothing", {"call the routine under test with `jsr([name])`"}};
       }
     } catch (Fault& fault) {
+      if (tracer_) tracer_->fault(fault.span, fault.label);
       result.failures.push_back({.span = fault.span, .label = std::move(fault.label), .notes = std::move(fault.notes)});
     }
     result.verdict = result.failures.empty() ? model::Verdict::passed : model::Verdict::failed;
     result.cycles = attempt_.questions.last_cycle = backend_.cycles();
-    attempt_.questions.wants_trace = test_.trace && !result.failures.empty() && !tracer_;
+    attempt_.questions.wants_trace = test_.trace && !result.failures.empty();
     if (investigation_ && test_.trace) result.trace = investigation_->trace();
     return std::move(attempt_);
   }
@@ -56,7 +57,11 @@ class TestRun {
   }
 
   void carry_out(const model::SetRegister& set) { evaluator_.assign(set.name, *set.value); }
-  void carry_out(const model::FeedReads& feed) { backend_.feed_reads(feed); }
+  void carry_out(const model::FeedReads& feed) {
+    backend_.feed_reads(feed);
+    if (tracer_) tracer_->add_port(feed.address);
+  }
+
   void carry_out(const model::Watch& watch) { backend_.watch(watch); }
   void carry_out(const model::CountInstructions& /*count*/) { backend_.count_instructions(); }
   void carry_out(const model::RaiseInterrupt& interrupt) { backend_.raise_interrupt(interrupt); }
@@ -104,16 +109,14 @@ class TestRun {
     for (std::size_t offset = 0; offset < bytes.size(); ++offset) {
       bytes[offset] = backend_.read(static_cast<std::uint16_t>(address + offset));
     }
-    if (trace_sink_ != nullptr) {
-      (*trace_sink_)(describer_.dump(address, bytes));
-    } else {
-      attempt_.result.output += describer_.dump(address, bytes);
-    }
+    const std::string text = describer_.dump(address, bytes);
+    if (!tracer_ || !tracer_->print(text)) attempt_.result.output += text;
   }
 
   void carry_out(const model::Assert& assertion) {
     std::optional<FailedAssertion> failed = check_assertion(assertion, evaluator_, describer_);
     if (!failed) return;
+    if (tracer_) tracer_->failed(failed->failure.span, failed->failure.label);
     for (const std::uint16_t address : failed->wrong_bytes) {
       attempt_.questions.wrong_bytes.push_back(address);
       if (investigation_) failed->failure.notes.push_back(investigation_->last_writer(address));
@@ -127,6 +130,7 @@ class TestRun {
     if (test_.cycle_limit) request.cycle_limit = std::min(*test_.cycle_limit, cpu::no_cycle_limit);
     has_called_ = true;
     if (investigation_) investigation_->call_begins();
+    if (tracer_) tracer_->call_begins(request.target);
     const backend::CallResult result = backend_.call(request);
     for (const backend::Violation& violation : result.violations) report(violation);
 
@@ -156,8 +160,7 @@ class TestRun {
   Evaluator evaluator_;
   Describer describer_;
   std::optional<Investigation> investigation_;
-  std::optional<Investigation> tracer_;
-  const LineSink* trace_sink_ = nullptr;
+  std::optional<Tracer> tracer_;
   Attempt attempt_;
   /// Of the current statement.
   Span span_;
@@ -166,9 +169,10 @@ class TestRun {
 
 }  // namespace
 
-Attempt run_test(const model::Test& test, backend::Backend& backend, const LineSink& trace) {
+Attempt run_test(const model::Suite& suite, const model::Test& test, backend::Backend& backend,
+                 const Tracing& tracing) {
   TestRun run(test, backend);
-  if (trace) run.trace_to(trace);
+  if (tracing.is_on()) run.trace(tracing, suite.name_of(test));
   return run.run();
 }
 

@@ -66,6 +66,8 @@ Trail Drive::trail() const {
   }
   if (state.opcode_counts != nullptr)
     trail.counts.assign(state.opcode_counts, state.opcode_counts + cpu::OpcodeTable().size());
+  if (state.address_counts != nullptr)
+    trail.counts.insert(trail.counts.end(), state.address_counts, state.address_counts + cpu::address_count);
   return trail;
 }
 
@@ -75,7 +77,7 @@ std::string difference(const Trail& expected, const Trail& actual) {
   if (expected.registers != actual.registers || expected.cycles != actual.cycles) {
     text += format("ended with {}\n       not {}\n", describe(actual), describe(expected));
   }
-  if (expected.counts != actual.counts) text += "the counts of opcodes differ\n";
+  if (expected.counts != actual.counts) text += "the counts of instructions differ\n";
   if (expected.events != actual.events) text += "the pauses or watched accesses differ\n";
   return text;
 }

@@ -66,6 +66,7 @@ class Generator {
     settings.warm_up_cycles = pick({0, 100});
     settings.hot_arrivals = low(pick({1, 3, 10}));
     settings.jit.max_instructions = pick({2, 12, 256, 256, 256});
+    settings.jit.verifies = one_in(20);
     settings.jit.cache_size = pick({128 << 10, 1 << 20});
     return settings;
   }
@@ -139,6 +140,8 @@ void load(const RandomProgram& program, machine::Machine& machine) {
   machine.state().pauses_when_stuck = program.pauses_when_stuck;
   machine.state().pauses_at_undocumented = program.pauses_at_undocumented;
   if (program.counts_opcodes) machine.count_opcodes();
+  // These add up over resets, and the reference is never reset.
+  if (program.counts_opcodes && program.rounds.size() == 1) machine.count_addresses();
   machine.load(0, program.zero_page);
   machine.load(program.origin, code);
   machine.load(cpu::irq_vector, vector);
@@ -169,7 +172,7 @@ Trail play(const RandomProgram::Round& round, machine::Machine& machine, Driver 
 
 RandomProgram make_random_program(std::uint64_t seed) { return Generator(seed).run(); }
 
-Comparison compare_with_reference(const RandomProgram& program) {
+Comparison compare_with_reference(const RandomProgram& program) try {
   machine::Machine machine(program.hardware, program.engine);
   load(program, machine);
   for (const RandomProgram::Round& round : program.rounds) {
@@ -180,6 +183,8 @@ Comparison compare_with_reference(const RandomProgram& program) {
     if (std::string text = difference(expected, play(round, machine, Driver::engine)); !text.empty()) return {text};
   }
   return {"", machine.jit_statistics()};
+} catch (const jit::Mismatch& mismatch) {
+  return {mismatch.what()};
 }
 
 RandomProgram shrink(RandomProgram program, const std::function<bool(const RandomProgram&)>& fails) {

@@ -30,9 +30,7 @@ TEST(RandomPrograms, EveryEngineAgreesWithTheReference) {
           shrink(program, [](const auto& tried) { return !compare_with_reference(tried).difference.empty(); });
       FAIL() << "seed " << seed << "\n" << listing(small) << compare_with_reference(small).difference;
     }
-    total.cycles += comparison.statistics.cycles;
-    total.compiled += comparison.statistics.compiled;
-    total.retired += comparison.statistics.retired;
+    total.add(comparison.statistics);
   }
   std::cout << seed - first_seed << " programs, " << total.compiled << " regions, " << total.cycles
             << " compiled cycles\n";

@@ -44,7 +44,6 @@ void Monitor::reset() {
   initialized_.clear();
   ports_.clear();
   violations_.clear();
-  recording_ = nullptr;
 }
 
 void Monitor::feed_reads(const model::FeedReads& feed) {
@@ -60,11 +59,6 @@ void Monitor::watch(const model::Watch& watch) {
   port.history = std::max<std::size_t>(port.history, watch.history);
   if (watch.reads) machine_.watch(watch.address, watch_for::all_reads);
   if (watch.writes) machine_.watch(watch.address, watch_for::writes);
-}
-
-void Monitor::record(Recording& recording) {
-  recording_ = &recording;
-  for (const auto& [address, writer] : recording.last_writes) watch({.address = address, .writes = true});
 }
 
 Monitor::Port* Monitor::port_at(std::uint16_t address) {
@@ -121,10 +115,6 @@ bool Monitor::on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose p
   initialize(address);
   const std::uint8_t rules = rules_at(address);
   check(rules & static_cast<std::uint8_t>(~is_rom), address, purpose, true);
-  if (recording_ != nullptr) {
-    const auto asked = recording_->last_writes.find(address);
-    if (asked != recording_->last_writes.end()) asked->second = recording_->last_seen;
-  }
   if (Port* port = (rules & is_rom) != 0 ? &ports_[address] : port_at(address)) {
     port->last_stored = value;
     ++port->accesses.writes;

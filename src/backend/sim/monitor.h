@@ -22,7 +22,6 @@ class Monitor final : private machine::Observer {
 
   void feed_reads(const model::FeedReads& feed);
   void watch(const model::Watch& watch);
-  void record(Recording& recording);
 
   /// A statement's write, which no rule stops.
   void poke(std::uint16_t address, std::uint8_t value);
@@ -58,7 +57,6 @@ class Monitor final : private machine::Observer {
   std::vector<std::uint16_t> initialized_;
   std::unordered_map<std::uint16_t, Port> ports_;
   std::vector<Violation> violations_;
-  Recording* recording_ = nullptr;
 };
 
 }  // namespace test65::backend

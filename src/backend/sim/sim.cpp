@@ -44,10 +44,7 @@ class Sim final : public Backend {
     forget_test();
   }
 
-  void record(Recording& recording) override {
-    recording_ = &recording;
-    monitor_->record(recording);
-  }
+  void record(Recording& recording) override { recording_ = &recording; }
 
   std::uint8_t read(std::uint16_t address) override { return machine_->peek(address); }
   void write(std::uint16_t address, std::uint8_t value) override { monitor_->poke(address, value); }

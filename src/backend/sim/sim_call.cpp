@@ -40,7 +40,6 @@ class CallRunner {
   }
 
  private:
-  Step next_step() const { return {cpu::encoded_at(state_, state_.pc), state_.registers()}; }
   bool is_seen() const { return recording_ != nullptr && state_.cycles >= recording_->first_seen_cycle; }
 
   /// Absent if there is no limit on them.
@@ -62,32 +61,38 @@ class CallRunner {
   }
 
   std::optional<End> advance() {
+    if (!is_seen()) event_.reset();
     const cpu::Pause pause = is_seen() ? cpu::Pause::step : run_fast();
-    step_ = next_step();
+    step_ = next_step(state_);
     if (pause == cpu::Pause::stuck) return End::jumped_to_itself;
     if (state_.cycles > request_.cycle_limit) return End::too_many_cycles;
     if (std::exchange(can_stop_, true) && state_.pc == request_.stop_address) return End::reached_stop;
     if (state_.pc == rules_.caller) {
-      if (recording_ != nullptr && recording_->last_seen) step_ = *recording_->last_seen;
+      if (event_) step_ = event_->step;
       return End::no_caller;
     }
     if (instructions_left() == 0) return End::too_many_instructions;
     if (pause != cpu::Pause::step) return std::nullopt;
 
     const std::size_t known_violations = context_.monitor.violations().size();
-    const bool was_seen = is_seen();
+    if (is_seen()) event_ = {Event::Kind::instruction, step_, {}, io_range(state_)};
+    accesses_.clear();
     const std::optional<End> end = arrive();
-    if (was_seen) explain_violations(known_violations);
+    if (event_) tell_recording(known_violations);
     if (end == End::jumped_to_itself || state_.cycles <= request_.cycle_limit) return end;
-    if (!end) step_ = next_step();
+    if (!end) step_ = next_step(state_);
     return End::too_many_cycles;
   }
 
-  void explain_violations(std::size_t first) {
-    for (Violation& violation : std::span(context_.monitor.violations()).subspan(first)) {
+  std::vector<cpu::Access>* access_log() { return event_ ? &accesses_ : nullptr; }
+
+  void tell_recording(std::size_t known_violations) {
+    event_->accesses = accesses_;
+    recording_->on_event(*event_);
+    for (Violation& violation : std::span(context_.monitor.violations()).subspan(known_violations)) {
       violation.step = step_;
       violation.open_calls = calls_.chain(step_.registers.s);
-      recording_->on_violation();
+      recording_->on_violation(violation);
     }
   }
 
@@ -105,12 +110,14 @@ class CallRunner {
   }
 
   void interrupt(cpu::Interrupt kind) {
-    cpu::take_interrupt(state_, kind);
+    if (event_) event_->kind = kind == cpu::Interrupt::nmi ? Event::Kind::nmi : Event::Kind::irq;
+    cpu::take_interrupt(state_, kind, access_log());
     calls_.after_interrupt(step_, state_.s);
     state_.tracked_stack = std::min<std::uint16_t>(state_.tracked_stack, state_.s);
   }
 
   std::optional<End> run_mock(const Arrival& arrival) {
+    if (event_) event_->kind = Event::Kind::mock;
     mocks_in_a_row_ = std::exchange(last_mock_cycle_, state_.cycles) == state_.cycles ? mocks_in_a_row_ + 1 : 1;
     if (mocks_in_a_row_ > max_mocks_in_a_row) return End::too_many_mocks;
     arrival.stand_in();
@@ -131,10 +138,6 @@ class CallRunner {
 
   std::optional<End> step() {
     const cpu::Instruction& next = cpu::opcode_table(state_.variant)[context_.monitor.next_read(state_.pc)];
-    if (is_seen()) {
-      recording_->last_seen = step_;
-      recording_->on_step(step_);
-    }
     if (!next.documented && state_.pauses_at_undocumented) return End::undocumented;
     if (cpu::halts(next.op)) return End::halted;
     const bool closes = next.op == Op::rts && calls_.before_rts(state_.s);
@@ -143,7 +146,7 @@ class CallRunner {
       return End::returned;
     }
     const std::optional<std::uint16_t> interrupted = next.op == Op::rti ? calls_.before_rti(state_.s) : std::nullopt;
-    machine_.step();
+    machine_.step(access_log());
     is_back_from_interrupt_ = interrupted == state_.pc;
     if (next.op == Op::jsr) calls_.after_jsr(step_, state_.s);
     if (next.op == Op::brk && rules_.brk != model::Call::Brk::ordinary) return End::brk;
@@ -161,6 +164,9 @@ class CallRunner {
   const model::Call& rules_;
   OpenCalls calls_;
   Step step_;
+  /// The last one, while they are being seen.
+  std::optional<Event> event_;
+  std::vector<cpu::Access> accesses_;
   bool can_stop_;
   bool is_back_from_interrupt_ = false;
   std::size_t mocks_in_a_row_ = 0;
@@ -168,6 +174,14 @@ class CallRunner {
 };
 
 }  // namespace
+
+Step next_step(const cpu::State& state) { return {cpu::encoded_at(state, state.pc), state.registers(), state.cycles}; }
+
+model::AddressRange io_range(const cpu::State& state) {
+  constexpr model::AddressRange c64_io = {0xD000, 0xE000};
+  if (state.variant == cpu::Variant::ricoh_2a03) return model::nes_ports;
+  return state.banks[c64_io.begin >> cpu::window_shift] == cpu::device_bank ? c64_io : model::AddressRange();
+}
 
 CallResult run_call(const CallContext& context, const CallRequest& request) {
   std::array stops = {request.stop_address, request.rules.caller};

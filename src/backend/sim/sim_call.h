@@ -24,6 +24,9 @@ struct CallContext {
   const std::atomic<bool>& cancelled;
 };
 
+Step next_step(const cpu::State& state);
+model::AddressRange io_range(const cpu::State& state);
+
 /// Runs one call at full speed, and steps only the instructions that could end it or that the recording must see.
 CallResult run_call(const CallContext& context, const CallRequest& request);
 

@@ -72,7 +72,7 @@ AddressRange range_of(const Node& area, ValueReader& values) {
 Ranges ignored_ranges(const Node* list, ValueReader& values) {
   Ranges ranges = {stack_range};
   if (list == nullptr) {
-    if (values.is_nes()) ranges.push_back(nes_ports);
+    if (values.is_nes()) ranges.push_back(model::nes_ports);
     return ranges;
   }
   for (const Node& element : values.scope.array(*list)) {

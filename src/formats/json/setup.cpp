@@ -62,8 +62,7 @@ void Setup::read_memory(const Node& item, Via via) {
   }
   values_.for_consecutive(*value, first, [&](const Address& address, const Node& element) {
     // So that a joypad's value survives the strobe that is written to its port.
-    const bool is_port =
-        values_.is_nes() && address.constant() >= nes_ports.begin && address.constant() < nes_ports.end;
+    const bool is_port = values_.is_nes() && model::nes_ports.contains(address.constant());
     merge(scope_, memory_, address.constant(),
           {{{byte(element)}, is_port || is_permanent, is_permanent}, &element, via});
   });

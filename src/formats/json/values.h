@@ -96,7 +96,4 @@ class ValueReader {
   const model::MachineSetup& machine_;
 };
 
-/// The NES's picture, sound and joypad registers.
-constexpr model::AddressRange nes_ports = {0x2000, 0x4020};
-
 }  // namespace test65::formats::json

@@ -118,7 +118,8 @@ class ProcedureReader {
 
   void read_command(const Words& words) {
     for (const std::string_view word : words) {
-      if (word.find("\xC2\xA0") != std::string_view::npos) fail(word, "a no-break space stands here", "replace it with an ordinary space");
+      if (word.find("\xC2\xA0") != std::string_view::npos)
+        fail(word, "a no-break space stands here", "replace it with an ordinary space");
     }
     const auto* command = std::ranges::find(commands, words[0]);
     if (command == commands.end()) {

@@ -1,5 +1,6 @@
 #include "run/exec/exec.h"
 
+#include "backend/sim/sim_call.h"
 #include "base/format.h"
 #include "cpu/disassembler.h"
 #include "cpu/instructions.h"
@@ -33,7 +34,12 @@ class Execution {
 
   ExecResult run() {
     std::optional<ExecResult> result;
+    const Describer describer(options_.symbols, loaded_, machine_->state().variant);
+    if (options_.tracing.is_on())
+      tracer_.emplace(options_.tracing, options_.command.front(), describer).call_begins(machine_->state().pc);
     while (!result) result = advance();
+    if (tracer_ && !result->problem.empty()) tracer_->fault({}, result->problem);
+    tracer_.reset();
     result->cycles = machine_->state().cycles;
     return *result;
   }
@@ -43,9 +49,14 @@ class Execution {
     machine_.emplace(machine::Hardware{options_.variant.value_or(variant)}, options_.engine);
   }
 
+  void load(const program::Image& image) {
+    machine_->load(image.address, image.bytes);
+    loaded_.loads.push_back(std::make_shared<program::Image>(image));
+  }
+
   void load_plain(const program::Image& image) {
     build(cpu::Variant::nmos);
-    machine_->load(image.address, image.bytes);
+    load(image);
     const bool has_vector = image.address <= cpu::reset_vector && image.end() >= cpu::reset_vector + 2U;
     machine_->state().pc =
         has_vector ? program::little_endian_word(image.bytes, cpu::reset_vector - image.address) : image.address;
@@ -55,7 +66,7 @@ class Execution {
     build(program.is_65c02 ? cpu::Variant::wdc_65c02 : cpu::Variant::nmos);
     cpu::State& state = machine_->state();
     state.ram.fill(sim65_unloaded_byte);
-    machine_->load(program.image.address, program.image.bytes);
+    load(program.image);
     machine_->poke(cpu::reset_vector, static_cast<std::uint8_t>(program.entry));
     machine_->poke(cpu::reset_vector + 1, static_cast<std::uint8_t>(program.entry >> 8));
     state.pc = program.entry;
@@ -80,19 +91,29 @@ class Execution {
 
   std::optional<ExecResult> advance() {
     cpu::State& state = machine_->state();
-    if (machine_->run(limit_) == cpu::Pause::stuck) return stuck();
+    if (!tracer_ && machine_->run(limit_) == cpu::Pause::stuck) return stuck();
     if (state.cycles > limit_) return timeout();
     if (state.pc == options_.success) return ExecResult();
     if (calls_ && calls_->is_call(state.pc)) return make_call();
-    if (cpu::halts(state.instruction_at(state.pc).op)) {
-      return ExecResult{error_status, 0, format("the processor halted at {}", here())};
-    }
     const std::uint16_t start = state.pc;
-    if (cpu::can_get_stuck(machine_->step().op) && state.pc == start) return stuck();
+    const cpu::Op op = state.instruction_at(start).op;
+    step(!cpu::halts(op));
+    if (cpu::halts(op)) return ExecResult{error_status, 0, format("the processor halted at {}", here())};
+    if (cpu::can_get_stuck(op) && state.pc == start) return stuck();
     return std::nullopt;
   }
 
+  void step(bool runs) {
+    const backend::Step before = backend::next_step(machine_->state());
+    accesses_.clear();
+    if (runs) machine_->step(&accesses_);
+    if (tracer_)
+      tracer_->recording().on_event(
+          {backend::Event::Kind::instruction, before, accesses_, backend::io_range(machine_->state())});
+  }
+
   std::optional<ExecResult> make_call() {
+    if (tracer_) tracer_->host_call(machine_->state().pc);
     try {
       if (const std::optional<int> status = calls_->carry_out()) return ExecResult{*status};
       return std::nullopt;
@@ -104,7 +125,10 @@ class Execution {
   const ExecOptions& options_;
   std::uint64_t limit_;
   std::optional<machine::Machine> machine_;
+  model::MachineSetup loaded_;
   std::optional<Sim65Calls> calls_;
+  std::optional<Tracer> tracer_;
+  std::vector<cpu::Access> accesses_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "machine/engine.h"
+#include "run/trace/tracer.h"
 
 namespace test65::run {
 
@@ -23,6 +24,9 @@ struct ExecOptions {
   std::optional<std::uint16_t> success{};
   /// Where the program may open files, besides the working directory.
   std::vector<Path> allowed_folders{};
+  Tracing tracing{};
+  /// For the trace.
+  program::Symbols symbols{};
 };
 
 struct ExecResult {
