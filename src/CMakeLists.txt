@@ -39,20 +39,22 @@ test65_library(program USES base
                        images/ines.cpp images/prg.cpp images/sim65.cpp
                        symbols/kickassembler.cpp symbols/ld65.cpp symbols/old_ld65.cpp symbols/readers.cpp)
 
-test65_library(model USES program SOURCES expression.cpp selection.cpp)
+test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp)
 
 test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
-               SOURCES linked_program.cpp reading.cpp test_files.cpp cases/case_files.cpp text/procedure.cpp
+               SOURCES checks.cpp linked_program.cpp reading.cpp test_files.cpp cases/case_files.cpp text/procedure.cpp
                        json/config.cpp json/document.cpp json/expected.cpp json/project.cpp json/scenario.cpp
                        json/scope.cpp json/setup.cpp json/target.cpp json/values.cpp
-                       suite/expression_parser.cpp suite/lexer.cpp suite/lowering.cpp suite/parser.cpp
-                       suite/paths.cpp suite/signatures.cpp suite/statement_lowering.cpp)
+                       suite/call_parser.cpp suite/expression_parser.cpp suite/lexer.cpp suite/lowering.cpp
+                       suite/parser.cpp suite/paths.cpp suite/signatures.cpp suite/statement_lowering.cpp
+                       suite/value_lowering.cpp)
 
 test65_library(backend USES model machine SOURCES sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
 test65_library(run USES backend PRIVATE Threads::Threads
-               SOURCES assertion.cpp call_problems.cpp coverage.cpp describer.cpp evaluator.cpp investigation.cpp
-                       ordered_results.cpp register_use.cpp runner.cpp test_run.cpp
+               SOURCES assertion.cpp c64_routines.cpp call_problems.cpp coverage.cpp describer.cpp evaluator.cpp
+                       investigation.cpp ordered_results.cpp race.cpp register_use.cpp row_report.cpp runner.cpp
+                       seat.cpp test_run.cpp
                        diff/case_generator.cpp diff/case_runner.cpp
                        exec/exec.cpp exec/guest_files.cpp exec/sim65_calls.cpp
                        trace/trace_filter.cpp trace/trace_writer.cpp trace/tracer.cpp)

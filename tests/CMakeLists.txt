@@ -24,7 +24,7 @@ if(NOT TEST65_JIT_HOST STREQUAL none)
   list(APPEND engines jit)
 endif()
 
-set(conformance_folders suite json text)
+set(conformance_folders suite json text additions)
 foreach(folder ${conformance_folders})
   foreach(engine auto ${engines})
     add_test(NAME conformance.${folder}.${engine} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance
@@ -36,6 +36,8 @@ if(NOT TEST65_JIT_HOST STREQUAL none)
   add_test(NAME conformance.verified WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance
            COMMAND Python3::Interpreter run.py $<TARGET_FILE_DIR:test65> ${conformance_folders} --jit-verify)
 endif()
+
+add_subdirectory(gates)
 
 file(GLOB command_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file ${command_tests})

@@ -2,7 +2,6 @@
 
 // Where tests run. A back end holds one machine at a time, and knows nothing of statements or assertions.
 
-#include <deque>
 #include <functional>
 #include <optional>
 
@@ -21,12 +20,32 @@ struct Step {
   bool was_interrupted = false;
 };
 
+struct CallResult;
+
+/// A call that is about to run an instruction.
+class CallPoint {
+ public:
+  enum class Action : std::uint8_t { go_on, take_interrupt, give_up };
+
+  virtual const Step& step() const = 0;
+
+  /// Takes the contract's interrupt here, finishes the call, and passes its result to `rest`, which may go on using the
+  /// back end. Then puts everything back as it was.
+  virtual void try_interrupt(const std::function<void(const CallResult&)>& rest) = 0;
+
+ protected:
+  ~CallPoint() = default;
+};
+
 struct CallRequest {
-  /// How it ends. The two addresses below are the values of its expressions.
+  /// How it ends. The addresses below are the values of its expressions.
   const model::Call& rules;
   std::uint16_t target = 0;
   std::optional<std::uint16_t> stop_address{};
   std::uint64_t cycle_limit = cpu::no_cycle_limit;
+  std::optional<std::vector<model::AddressRange>> allowed_writes{};
+  /// If set, called before each instruction at which the contract's interrupt could come.
+  std::function<CallPoint::Action(CallPoint&)> at_each_point{};
 };
 
 /// An access that the machine's rules forbid.
@@ -35,6 +54,8 @@ struct Violation {
   std::uint16_t address = 0;
   bool is_write = false;
   bool is_fetch = false;
+  /// It ended the call.
+  bool is_fault = false;
   /// These are known only if a recording saw the instruction.
   std::optional<Step> step{};
   std::vector<Step> open_calls{};
@@ -56,6 +77,7 @@ struct Event {
   std::span<const cpu::Access> accesses{};
   /// Where the machine's I/O was at the time.
   model::AddressRange io{};
+  cpu::Registers after{};
 };
 
 /// What a back end is asked to tell while a test is traced, or a failed one runs again. Other tests never have one.
@@ -84,6 +106,8 @@ struct CallResult {
     jumped_to_itself,
     /// It returned without reaching its stop address, or to nowhere.
     no_caller,
+    /// One of the violations is a fault. Unless that was seen, the machine may have run on past it.
+    broke_rule,
     /// Its result is no longer wanted.
     cancelled,
   };
@@ -93,16 +117,24 @@ struct CallResult {
   Step step{};
   /// The first for each kind and address.
   std::vector<Violation> violations{};
+  /// Known only after `watch_stack`.
+  int stack_depth = 0;
+  bool touched_listed_io = false;
 
   bool timed_out() const { return end >= End::too_many_cycles && end <= End::too_many_mocks; }
 };
 
-/// The program's accesses to a watched address.
+/// What the program did at a watched address.
 struct Accesses {
   std::uint64_t reads = 0;
   std::uint64_t writes = 0;
-  /// The last ones, oldest first.
-  std::deque<std::uint8_t> written{};
+  std::uint64_t arrivals = 0;
+  /// As many as the watch asked for, oldest first.
+  std::vector<std::uint8_t> first_writes{};
+  std::vector<std::uint8_t> last_writes{};
+  std::vector<cpu::Registers> first_arrivals{};
+  /// Whether a FeedReads or Watch has named the address.
+  bool is_named = false;
 };
 
 class Backend {
@@ -127,12 +159,14 @@ class Backend {
   virtual std::uint64_t cycles() = 0;
 
   /// These last until the next test starts. See the statements of the same names.
-  virtual void feed_reads(const model::FeedReads& feed) = 0;
+  virtual void feed_reads(const model::FeedReads& feed, Bytes values) = 0;
   virtual void watch(const model::Watch& watch) = 0;
   virtual void count_instructions() = 0;
-  virtual void raise_interrupt(const model::RaiseInterrupt& interrupt) = 0;
-  /// `stand_in` is called at each arrival, and may use this back end's memory and registers.
-  virtual void mock(const model::Mock& mock, std::function<void()> stand_in) = 0;
+  virtual void watch_stack() = 0;
+  virtual void interrupt_at(const model::InterruptAt& interrupt) = 0;
+  virtual void interrupt_after(std::uint64_t cycle, model::Interrupt kind) = 0;
+  /// `stand_in` is called with how often it was before, and may use this back end's memory and registers.
+  virtual void mock(const model::Mock& mock, std::function<void(std::size_t)> stand_in) = 0;
 
   virtual CallResult call(const CallRequest& request) = 0;
 

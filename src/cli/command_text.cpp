@@ -39,6 +39,16 @@ std::string path_argument(const std::string& path) {
   return " " + shell_word(is_ambiguous ? "./" + path : path);
 }
 
+/// Those that can change a verdict.
+std::string check_options(const RunCommand& command) {
+  std::vector<std::string> names;
+  for (std::size_t check = 0; check < formats::check_names.size(); ++check) {
+    if (command.reading.checks[check]) names.emplace_back(formats::check_names[check]);
+  }
+  return (names.empty() ? "" : one("--check", join(names, ","))) +
+         (command.ram_fill.empty() ? "" : one("--ram-fill", command.ram_fill));
+}
+
 }  // namespace
 
 std::string selection_options(const model::Selection& selection) {
@@ -50,7 +60,7 @@ std::string selection_options(const model::Selection& selection) {
 std::string rerun_command(const Invocation& invocation, const RunCommand& command, const model::TestResult& result) {
   const formats::ReadingOptions& reading = command.reading;
   const std::string program = shell_word(invocation.program);
-  const std::string file = path_argument(result.suite->path);
+  const std::string file = path_argument(result.suite->path) + check_options(command);
   const std::string id = result.test->full_id();
   const std::string files = if_given("--symbols", reading.symbols) + if_given("--image", reading.image);
   switch (invocation.dialect) {

@@ -75,7 +75,7 @@ class TestRunCommand {
     if (command_.debug) errors_.write(report::describe_plan(plan));
     command_.run.tracing = command_.trace.start();
     JitReports jit_reports(command_.engine);
-    command_.run.engine = jit_reports.settings();
+    command_.run.sim.engine = jit_reports.settings();
     std::vector<std::unique_ptr<model::ResultSink>> sinks;
     sinks.push_back(console_report());
     if (!command_.junit_path.empty()) sinks.push_back(report::make_junit_report(command_.junit_path));

@@ -1,5 +1,7 @@
 #include "cli/run_options.h"
 
+#include <random>
+
 #include "base/format.h"
 #include "base/text.h"
 
@@ -19,6 +21,19 @@ auto add_each_to(std::vector<std::string>& list) {
   return [&list](const std::string& value) { std::ranges::move(split_list(value, ','), std::back_inserter(list)); };
 }
 
+Bytes ram_filled_with(std::string_view fill) {
+  if (fill != "random" && !fill.starts_with("random:")) {
+    return Bytes(cpu::address_count, static_cast<std::uint8_t>(Parser::parse_number("--ram-fill", fill, {0, 0xFF})));
+  }
+  take_until(fill, ':');
+  // Without a seed it is still the same each time, so that a failure can be repeated.
+  std::mt19937_64 random(
+      static_cast<std::uint64_t>(fill.empty() ? 1 : Parser::parse_number("--ram-fill", fill, {0, INT64_MAX})));
+  Bytes ram(cpu::address_count);
+  for (std::uint8_t& byte : ram) byte = static_cast<std::uint8_t>(random());
+  return ram;
+}
+
 /// Those that mean the same under every name.
 void add_common_options(Parser& parser, RunCommand& command) {
   model::Selection& selection = command.reading.selection;
@@ -29,6 +44,15 @@ void add_common_options(Parser& parser, RunCommand& command) {
   parser.flag("--list", command.reading.names_only, "Print the selected ids and run nothing");
   parser.text("--symbols", "FILE", command.reading.symbols, "The debug file, for scenarios and procedures");
   parser.text("--image", "FILE", command.reading.image, "Their image, in place of the one that it names");
+  parser.option("--check", "A,B", "Turn on these memory checks for every test",
+                [&](const std::string& names) { command.reading.checks |= formats::parse_checks(names); });
+  parser.flag("--strict-mmio", command.strict_mmio, "The same as --check mmio");
+  parser.flag("--unhandled-report", command.reading.lists_unhandled_io,
+              "List accesses to I/O that a test does not name");
+  parser.option("--ram-fill", "FILL", "Start RAM as a BYTE, random or random:SEED", [&](const std::string& fill) {
+    command.run.sim.ram_fill = ram_filled_with(fill);
+    command.ram_fill = fill;
+  });
   parser.text("--junit", "FILE", command.junit_path, "Write a JUnit XML report");
   parser.flag("--fail-fast", command.run.fail_fast, "Stop at the first failure");
   parser.flag("--shared-state", command.run.shared_state, "Run each suite's tests in order on one machine");
@@ -134,6 +158,7 @@ RunCommand parse_run_command(Invocation& invocation) {
   } else {
     parse_tester(invocation, command);
   }
+  if (command.strict_mmio) command.reading.checks.set(formats::check_mmio);
   return command;
 }
 

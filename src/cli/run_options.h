@@ -17,6 +17,9 @@ struct RunCommand {
   EngineOptions engine;
   run::RunOptions run;
   std::string junit_path;
+  /// As it was given.
+  std::string ram_fill;
+  bool strict_mmio = false;
   bool quiet = false;
   TraceOptions trace;
   bool debug = false;

@@ -86,7 +86,7 @@ class ScalarCore : public ScalarValues {
   }
 
   TEST65_INLINE void write(Word address, Byte value, Purpose purpose) {
-    if ((state.traps[address] & trap::any_write) != 0) [[unlikely]] {
+    if ((state.traps[address] & trap::for_write(purpose)) != 0) [[unlikely]] {
       state.handler->trapped_write(address, value, purpose);
       find_code();
     } else {

@@ -41,15 +41,33 @@ constexpr std::uint8_t code = 0x08;
 constexpr std::uint8_t pause = 0x10;
 /// The interpreter does the same, since the next three bytes reach another bank, $0000 or a trap on fetches.
 constexpr std::uint8_t edge = 0x20;
-/// The byte of RAM can change unannounced, so compiled code must not take it for a constant.
-constexpr std::uint8_t changes = 0x40;
+/// The same as `write`, but not for pushes.
+constexpr std::uint8_t data_write = 0x40;
 /// The window may show something other than RAM.
 constexpr std::uint8_t banked = 0x80;
 
 /// The fast engines take read traps only for data. With a pause as well, a byte is also trapped when it is fetched.
 constexpr std::uint8_t fetch = read | pause;
-constexpr std::uint8_t any_write = write | clean | code;
+
+constexpr std::uint8_t for_write(Purpose purpose) {
+  return write | clean | code | (purpose == Purpose::data ? data_write : 0);
+}
 }  // namespace trap
+
+/// Bits of State::pauses: the kinds of instruction that the fast engines can be told to pause before.
+namespace pause_before {
+constexpr std::uint8_t undocumented = 0x01;
+/// Those that can clear I.
+constexpr std::uint8_t unmask = 0x02;
+/// Those that set S without pushing or pulling.
+constexpr std::uint8_t new_stack = 0x04;
+
+constexpr std::uint8_t kinds_of(Instruction row) {
+  return (row.documented ? 0 : undocumented) |
+         (row.op == Op::cli || row.op == Op::plp || row.op == Op::rti ? unmask : 0) |
+         (row.op == Op::txs || row.op == Op::tas || row.op == Op::las ? new_stack : 0);
+}
+}  // namespace pause_before
 
 struct Access {
   std::uint16_t address = 0;
@@ -145,9 +163,11 @@ struct State {
   /// The fast engines pause before a JSR that leaves S at or above this, and before an RTS or RTI that finds it there.
   std::uint16_t tracked_stack = no_tracked_calls;
   Variant variant;
-  /// These two are fixed before anything runs.
-  bool pauses_at_undocumented = false;
+  std::uint8_t pauses = 0;
+  /// This is fixed before anything runs.
   bool pauses_when_stuck = true;
+  /// RAM below this address holds a device's registers, which change without a write to them.
+  std::uint8_t first_plain_ram = 0;
   /// Whether any address has a read trap.
   bool has_read_traps = false;
   std::uint64_t cycles = 0;

@@ -13,7 +13,7 @@ namespace test65::cpu {
 template <Instruction row>
 TEST65_INLINE bool declines(const State& state) {
   if constexpr (row.op == Op::brk || halts(row.op)) return true;
-  if constexpr (!row.documented) return state.pauses_at_undocumented;
+  if ((state.pauses & pause_before::kinds_of(row)) != 0) return true;
   if constexpr (is_bit_instruction(row.op)) return state.variant == Variant::synertek_65sc02;
   if constexpr (row.op == Op::jsr) return static_cast<std::uint8_t>(state.s - 2) >= state.tracked_stack;
   if constexpr (row.op == Op::rts || row.op == Op::rti) return state.s >= state.tracked_stack;

@@ -13,6 +13,13 @@ LinkedProgram& Reading::linked_program(const Path& debug_file) {
   return entry->second;
 }
 
+std::shared_ptr<const model::MachineSetup> Reading::machine_with_checks(model::MachineSetup machine,
+                                                                        const program::Symbols& symbols, Checks more) {
+  add_checks(options.checks | more, symbols, machine, diagnostics);
+  if (options.lists_unhandled_io) machine.rules.listed_io = io_ranges(machine.system);
+  return machines.share(std::move(machine));
+}
+
 void Reading::report(const FileError& error, const Span& where) {
   const bool is_unavailable = dynamic_cast<const UnavailableFile*>(&error) != nullptr;
   diagnostics.add({is_unavailable ? Trouble::unreadable_file : Trouble::input, where, error.what()});

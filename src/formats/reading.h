@@ -3,6 +3,7 @@
 // What every format's reader works with. A reader adds suites to the Plan and mistakes to the diagnostics; it never
 // runs anything.
 
+#include "formats/checks.h"
 #include "formats/linked_program.h"
 #include "model/selection.h"
 
@@ -16,6 +17,10 @@ struct ReadingOptions {
   bool names_only = false;
   /// Without it, each file's name and start decide.
   std::optional<Format> format{};
+
+  /// For every test.
+  Checks checks{};
+  bool lists_unhandled_io = false;
 
   // For the formats that do not name their program.
   std::optional<Path> symbols{};
@@ -38,6 +43,10 @@ struct Reading {
   /// The Plan keeps the file. Throws FileError.
   const SourceFile& add_source(const Path& path);
   LinkedProgram& linked_program(const Path& debug_file);
+
+  /// With the checks of the options, and `more`.
+  std::shared_ptr<const model::MachineSetup> machine_with_checks(model::MachineSetup machine,
+                                                                 const program::Symbols& symbols, Checks more = {});
 
   void report(const FileError& error, const Span& where = {});
 };

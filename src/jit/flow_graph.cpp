@@ -64,7 +64,6 @@ class Explorer {
     for (unsigned address = pc; address <= last; ++address) {
       if ((rules_.history.marks[address] & cpu::trap::fetch) == cpu::trap::fetch) return false;
     }
-    if (!row.documented && state_.pauses_at_undocumented) return false;
     return state_.banks[pc >> cpu::window_shift] != cpu::device_bank &&
            state_.banks[last >> cpu::window_shift] != cpu::device_bank;
   }

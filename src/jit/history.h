@@ -1,7 +1,7 @@
 #pragma once
 
-// What the JIT has learnt about a machine's memory. Nothing is ever forgotten, so each lesson costs one recompilation
-// however many tests set and clear the same trap.
+// What the JIT has learnt about a machine's memory. It is not forgotten, so each lesson costs one recompilation however
+// many tests set and clear the same trap. Traps on data writes are the exception, since they cover nearly everything.
 
 #include <algorithm>
 #include <unordered_map>
@@ -14,7 +14,7 @@ namespace test65::jit {
 /// Bits of History::marks.
 namespace mark {
 /// The byte may change unannounced, so as code it is read at run time.
-constexpr std::uint8_t changes = cpu::trap::changes;
+constexpr std::uint8_t changes = 0x80;
 /// The address has had this trap. A region may begin at a pause, but not run into one.
 constexpr std::uint8_t read = cpu::trap::read;
 constexpr std::uint8_t write = cpu::trap::write;
@@ -30,6 +30,7 @@ struct History {
   std::array<std::uint8_t, cpu::address_count> marks{};
   cpu::PageSet pages_with_read_traps;
   cpu::PageSet pages_with_write_traps;
+  cpu::PageSet pages_with_data_write_traps;
   cpu::PageSet pages_with_code;
   /// For each address whose opcode changes, those seen there.
   std::unordered_map<std::uint16_t, std::vector<std::uint8_t>> opcodes;
@@ -57,6 +58,8 @@ struct Assumptions {
   /// Where it reads or writes without looking for a trap.
   cpu::PageSet unchecked_reads;
   cpu::PageSet unchecked_writes;
+  /// The pages among those that an indexed store can reach.
+  cpu::PageSet indexed_writes;
   /// The single addresses among those writes, which may share a page with code.
   std::vector<std::uint16_t> written;
 };

@@ -17,7 +17,7 @@ constexpr std::size_t max_copied_instructions = 48;
 /// A loop is verified in stretches of about this length, so that a difference is shown near its cause.
 constexpr std::uint64_t verified_loop_cycles = 200;
 
-constexpr std::uint8_t owner_traps = mark::read | mark::write | mark::pause | mark::changes;
+constexpr std::uint8_t owner_traps = mark::read | mark::write | mark::pause;
 
 template <typename List, typename Item>
 bool contains(const List& list, const Item& item) {
@@ -50,6 +50,8 @@ void Jit::learn_traps() {
     history_.pages_with_read_traps[page] = (any & mark::read) != 0;
     history_.pages_with_write_traps[page] = (any & mark::write) != 0;
   }
+  for (std::uint16_t address = 0; address < state_.first_plain_ram; ++address) history_.marks[address] |= mark::changes;
+  data_write_traps_changed();
 }
 
 cpu::Pause Jit::run(std::uint64_t limit) {
@@ -95,7 +97,7 @@ void Jit::run_one() {
   history_.opcodes.clear();
   for (unsigned offset = 0; offset < cpu::max_instruction_length; ++offset) {
     const auto address = static_cast<std::uint16_t>(state_.pc + offset);
-    history_.marks[address] = state_.traps[address] & owner_traps;
+    if (address >= state_.first_plain_ram) history_.marks[address] &= owner_traps;
   }
   if (const Compiled* region = compile(1)) enter_unlinked(*region, 0);
 }
@@ -230,6 +232,21 @@ void Jit::traps_added(std::uint16_t address, std::uint8_t traps) {
     history_.pages_with_write_traps.set(page);
     retire_if([&](const Compiled& region) { return region.assumptions.unchecked_writes[page]; });
   }
+}
+
+void Jit::data_write_traps_changed() {
+  cpu::PageSet& pages = history_.pages_with_data_write_traps;
+  for (std::size_t page = 0; page < cpu::page_count; ++page) {
+    std::uint8_t any = 0;
+    for (std::size_t offset = 0; offset < cpu::page_size; ++offset) any |= state_.traps[page * cpu::page_size + offset];
+    pages[page] = (any & cpu::trap::data_write) != 0;
+  }
+  if (pages.none()) return;
+  const auto is_trapped = [&](std::uint16_t address) { return (state_.traps[address] & cpu::trap::data_write) != 0; };
+  retire_if([&](const Compiled& region) {
+    return (region.assumptions.indexed_writes & pages).any() ||
+           std::ranges::any_of(region.assumptions.written, is_trapped);
+  });
 }
 
 cpu::PageSet Jit::take_written_pages() { return std::exchange(has_run_, false) ? unchecked_writes_ : cpu::PageSet(); }

@@ -38,6 +38,7 @@ class Jit {
   void run_one();
 
   void traps_added(std::uint16_t address, std::uint8_t traps);
+  void data_write_traps_changed();
   void code_changed(std::uint16_t address);
 
   /// The pages that compiled code may have written without a trap since the last call.

@@ -81,11 +81,13 @@ Value MemoryAccess::read(Value address, cpu::Purpose purpose) {
 std::optional<Operation> MemoryAccess::write(Value address, Value value, cpu::Purpose purpose) {
   const Address at = split(address);
   const cpu::PageSet pages = pages_between(at.offset, at.last);
+  const bool is_data = purpose == cpu::Purpose::data;
+  const cpu::PageSet trapped_pages = history_.pages_with_write_traps | history_.pages_with_code |
+                                     (is_data ? history_.pages_with_data_write_traps : cpu::PageSet());
   // A single address needs no check for code: it is marked as changing, so no region will rely on it.
-  const bool may_trap =
-      address.is_constant()
-          ? history_.has(at.offset, mark::write)
-          : pages.all() || ((history_.pages_with_write_traps | history_.pages_with_code) & pages).any();
+  const bool may_trap = address.is_constant() ? history_.has(at.offset, mark::write) ||
+                                                    (is_data && (state_.traps[at.offset] & cpu::trap::data_write) != 0)
+                                              : pages.all() || (trapped_pages & pages).any();
   if (may_trap) {
     // The handler may store anywhere, as it does for a mirror.
     forget();
@@ -93,6 +95,7 @@ std::optional<Operation> MemoryAccess::write(Value address, Value value, cpu::Pu
   }
   assumptions_.unchecked_writes |= pages;
   if (address.is_constant()) assumptions_.written.push_back(static_cast<std::uint16_t>(at.offset));
+  if (!address.is_constant() && is_data) assumptions_.indexed_writes |= pages;
   builder_.emit({.code = Code::store, .number = ram_offset + at.offset, .arguments = {at.index, value}});
   std::erase_if(known_, [&](const Known& known) { return may_overlap(known.address, at); });
   remember(at, value);

@@ -104,6 +104,14 @@ class Translator {
     return cpu_.leave_if(matches, false, exit(Exit::step, node.pc));
   }
 
+  bool check_pauses(const Node& node, const cpu::Instruction& row) {
+    const std::uint8_t kinds = cpu::pause_before::kinds_of(row);
+    if (kinds == 0) return true;
+    const Value pauses =
+        cpu_.emit_pure({.code = Code::load, .type = Type::byte, .number = offsetof(cpu::State, pauses)});
+    return cpu_.leave_if(cpu_.any_set(pauses, kinds), true, exit(Exit::step, node.pc));
+  }
+
   /// JSR writes twice and so cannot leave after a write. It is stepped if it would overwrite code.
   bool check_pushes(const Node& node) {
     if (!history_.pages_with_code[stack_page]) return true;
@@ -137,7 +145,7 @@ class Translator {
   bool translate(const Node& node) {
     const cpu::Instruction& row = cpu::opcode_table(state_.variant)[node.opcode];
     cpu_.begin_instruction(node.pc, node.decimal, row.length());
-    if (!check_opcode(node) || !check_call(node, row.op)) return false;
+    if (!check_opcode(node) || !check_pauses(node, row) || !check_call(node, row.op)) return false;
     if (state_.address_counts != nullptr) count(offsetof(cpu::State, address_counts), node.pc);
     if (state_.opcode_counts != nullptr) count(offsetof(cpu::State, opcode_counts), node.opcode);
     cpu_.spend(row.cycles);

@@ -88,7 +88,9 @@ bool Verifier::replay_trap(const cpu::Access& access) {
       return true;
     }
   }
-  if ((state_.traps[access.address] & (access.is_write ? cpu::trap::write : cpu::trap::read)) != 0) {
+  const int owner_traps =
+      access.is_write ? cpu::trap::for_write(access.purpose) & ~(cpu::trap::clean | cpu::trap::code) : cpu::trap::read;
+  if ((state_.traps[access.address] & owner_traps) != 0) {
     differences_ += format("the compiled code missed a trap on a {} of {}\n", access.is_write ? "write" : "read",
                            hex_address(access.address));
   }

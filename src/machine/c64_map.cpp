@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -32,18 +33,18 @@ class C64Map final : public MemoryMap {
     state.make_banked(basic_start, rom_size, rom_size);
     state.make_banked(io_start, io_size, io_size);
     state.make_banked(kernal_start, rom_size, rom_size);
-    state.traps[direction_register] |= cpu::trap::write | cpu::trap::changes;
-    state.traps[port_register] |= cpu::trap::write | cpu::trap::changes;
+    state.first_plain_ram = port_register + 1;
+    state.traps[direction_register] |= cpu::trap::write;
+    state.traps[port_register] |= cpu::trap::write;
     for (std::size_t address = io_start; address < io_start + io_size; ++address) {
       state.traps[address] |= cpu::trap::write;
     }
   }
 
   void reset() override {
-    if (std::exchange(io_is_dirty_, false)) io_.fill(0);
     state_.ram[direction_register] = 0x2F;
     state_.ram[port_register] = 0x37;
-    switch_banks();
+    restore({});
   }
 
   void load_rom(std::uint16_t address, std::span<const std::uint8_t> bytes) override {
@@ -56,10 +57,18 @@ class C64Map final : public MemoryMap {
     switch_banks();
   }
 
-  bool keeps_register_at(std::uint16_t address) const override { return address <= port_register; }
+  std::vector<std::uint8_t> save() const override {
+    return io_is_dirty_ ? std::vector(io_.begin(), io_.end()) : std::vector<std::uint8_t>();
+  }
+
+  void restore(std::span<const std::uint8_t> saved) override {
+    if (std::exchange(io_is_dirty_, !saved.empty())) io_.fill(0);
+    std::ranges::copy(saved, io_.begin());
+    switch_banks();
+  }
 
   Written write(std::uint16_t address, std::uint8_t value) override {
-    if (keeps_register_at(address)) {
+    if (address <= port_register) {
       state_.ram[address] = value;
       return switch_banks() ? Written::switched_banks : Written::to_device;
     }

@@ -23,7 +23,7 @@ Machine::Machine(const Hardware& hardware, const EngineSettings& engine)
 void Machine::load(std::uint16_t address, std::span<const std::uint8_t> bytes) {
   assert(address + bytes.size() <= cpu::address_count);
   for (std::size_t offset = 0; offset < bytes.size(); ++offset, ++address) {
-    if (map_ && map_->keeps_register_at(address)) continue;
+    if (address < state_->first_plain_ram) continue;
     const std::uint8_t byte = bytes[offset];
     std::unique_ptr<Page>& page = loaded_[address / cpu::page_size];
     if (!page) page = std::make_unique<Page>();
@@ -35,11 +35,7 @@ void Machine::load(std::uint16_t address, std::span<const std::uint8_t> bytes) {
 }
 
 void Machine::reset() {
-  if (jit::Jit* jit = engine_.jit()) dirty_ |= jit->take_written_pages();
-  for (std::size_t page = 0; page < cpu::page_count; ++page) {
-    if (dirty_[page]) restore_page(page);
-  }
-  dirty_.reset();
+  restore_memory({});
   restore_traps();
   std::ranges::fill(opcode_counts_, 0);
   if (map_) map_->reset();
@@ -47,24 +43,60 @@ void Machine::reset() {
   state_->cycles = 0;
 }
 
-void Machine::restore_traps() {
-  for (; !toggled_traps_.empty(); toggled_traps_.pop_back())
-    toggle_traps(toggled_traps_.back().first, toggled_traps_.back().second);
+Snapshot Machine::snapshot() {
+  if (jit::Jit* jit = engine_.jit()) dirty_ |= jit->take_written_pages();
+  // A board's registers are written without making their page dirty.
+  if (state_->first_plain_ram > 0) dirty_.set(0);
+  Snapshot saved{state_->registers(), state_->cycles, dirty_, {}, {}, toggled_traps_.size(), opcode_counts_};
+  saved.pages.reserve(dirty_.count());
+  for (std::size_t page = 0; page < cpu::page_count; ++page) {
+    if (dirty_[page]) std::ranges::copy(page_of(state_->ram, page), saved.pages.emplace_back().begin());
+  }
+  if (map_) saved.devices = map_->save();
+  return saved;
 }
 
-void Machine::restore_page(std::size_t page) {
+void Machine::restore(const Snapshot& snapshot) {
+  restore_memory(snapshot);
+  restore_traps(snapshot.toggled_traps);
+  std::ranges::fill(opcode_counts_, 0);
+  std::ranges::copy(snapshot.opcode_counts, opcode_counts_.begin());
+  if (map_) map_->restore(snapshot.devices);
+  state_->set_registers(snapshot.registers);
+  state_->cycles = snapshot.cycles;
+}
+
+void Machine::restore_traps(std::size_t toggles_to_keep) {
+  for (; toggled_traps_.size() > toggles_to_keep; toggled_traps_.pop_back()) {
+    toggle_traps(toggled_traps_.back().first, toggled_traps_.back().second);
+  }
+}
+
+void Machine::restore_memory(const Snapshot& snapshot) {
   static constexpr Page zeros{};
-  const Page& loaded = loaded_[page] ? *loaded_[page] : zeros;
+  if (jit::Jit* jit = engine_.jit()) dirty_ |= jit->take_written_pages();
+  auto saved = snapshot.pages.begin();
+  for (std::size_t page = 0; page < cpu::page_count; ++page) {
+    if (snapshot.dirty[page]) {
+      restore_page(page, *saved++, 0);
+    } else if (dirty_[page]) {
+      restore_page(page, loaded_[page] ? *loaded_[page] : zeros, cpu::trap::clean);
+    }
+  }
+  dirty_ = snapshot.dirty;
+}
+
+void Machine::restore_page(std::size_t page, const Page& bytes, std::uint8_t clean) {
   const auto ram = page_of(state_->ram, page);
   const auto traps = page_of(state_->traps, page);
   std::uint8_t any_traps = 0;
-  for (std::uint8_t& trap : traps) any_traps |= trap |= cpu::trap::clean;
+  for (std::uint8_t& trap : traps) any_traps |= trap |= clean;
   for (std::size_t at = 0; at < cpu::page_size && (any_traps & cpu::trap::code) != 0; ++at) {
-    if ((traps[at] & cpu::trap::code) != 0 && ram[at] != loaded[at]) {
+    if ((traps[at] & cpu::trap::code) != 0 && ram[at] != bytes[at]) {
       engine_.jit()->code_changed(static_cast<std::uint16_t>(page * cpu::page_size + at));
     }
   }
-  std::ranges::copy(loaded, ram.begin());
+  std::ranges::copy(bytes, ram.begin());
 }
 
 void Machine::toggle_traps(std::uint16_t address, std::uint8_t traps) {
@@ -98,7 +130,10 @@ void Machine::stop_watching(std::uint16_t address) {
 }
 
 void Machine::watch_always(std::span<const std::uint8_t, cpu::address_count> accesses) {
-  assert(engine_.jit() == nullptr);
+  if (jit::Jit* jit = engine_.jit()) {
+    for (std::size_t address = 0; address < cpu::address_count; ++address)
+      jit->traps_added(static_cast<std::uint16_t>(address), accesses[address]);
+  }
   std::uint8_t any = 0;
   for (std::size_t address = 0; address < cpu::address_count; ++address) {
     state_->traps[address] |= accesses[address];
@@ -110,6 +145,15 @@ void Machine::watch_always(std::span<const std::uint8_t, cpu::address_count> acc
     state_->traps[address] |= reaches_pause ? cpu::trap::edge : std::uint8_t{0};
   }
   state_->has_read_traps = state_->has_read_traps || (any & watch::reads) != 0;
+}
+
+void Machine::watch_data_writes_outside(std::span<const std::pair<std::uint32_t, std::uint32_t>> ranges) {
+  for (std::uint8_t& traps : state_->traps) traps |= cpu::trap::data_write;
+  for (const auto& [begin, end] : ranges) {
+    for (std::uint8_t& traps : std::span(state_->traps).subspan(begin, end - begin))
+      traps &= static_cast<std::uint8_t>(~cpu::trap::data_write);
+  }
+  if (jit::Jit* jit = engine_.jit()) jit->data_write_traps_changed();
 }
 
 std::span<const std::uint64_t> Machine::count_addresses() {
@@ -129,12 +173,14 @@ jit::Statistics Machine::jit_statistics() const {
 }
 
 std::uint8_t Machine::trapped_read(std::uint16_t address, cpu::Purpose purpose) noexcept {
-  if (observer_ != nullptr) observer_->on_read(address, purpose);
-  return peek(address);
+  const std::optional<std::uint8_t> instead =
+      observer_ != nullptr ? observer_->on_read(address, purpose) : std::nullopt;
+  return instead.value_or(peek(address));
 }
 
 bool Machine::trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) noexcept {
-  const bool is_watched = observer_ != nullptr && (state_->traps[address] & cpu::trap::write) != 0;
+  const bool is_watched = observer_ != nullptr && (state_->traps[address] & cpu::trap::for_write(purpose) &
+                                                   (cpu::trap::write | cpu::trap::data_write)) != 0;
   return (!is_watched || observer_->on_write(address, value, purpose)) && write(address, value);
 }
 

@@ -9,6 +9,7 @@
 //   machine.reset();
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "machine/engine.h"
@@ -26,8 +27,8 @@ struct Hardware {
 /// Told of the program's accesses to watched addresses. PC and the cycle count are current only during `step`.
 class Observer {
  public:
-  /// Comes before the read, so it can change the byte.
-  virtual void on_read(std::uint16_t address, cpu::Purpose purpose) = 0;
+  /// Comes before the read, so it can change the byte. A value that it returns is read in place of the byte.
+  virtual std::optional<std::uint8_t> on_read(std::uint16_t address, cpu::Purpose purpose) = 0;
   /// False to leave memory as it was.
   virtual bool on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) = 0;
 
@@ -43,6 +44,19 @@ constexpr std::uint8_t reads = cpu::trap::read;
 constexpr std::uint8_t all_reads = cpu::trap::fetch;
 constexpr std::uint8_t writes = cpu::trap::write;
 }  // namespace watch
+
+using Page = std::array<std::uint8_t, cpu::page_size>;
+
+/// A machine at some moment since its last reset. It holds only the pages that had been written.
+struct Snapshot {
+  cpu::Registers registers;
+  std::uint64_t cycles = 0;
+  cpu::PageSet dirty{};
+  std::vector<Page> pages{};
+  std::vector<std::uint8_t> devices{};
+  std::size_t toggled_traps = 0;
+  std::vector<std::uint64_t> opcode_counts{};
+};
 
 class Machine final : private cpu::TrapHandler {
  public:
@@ -63,7 +77,10 @@ class Machine final : private cpu::TrapHandler {
   /// Restores memory, banks, registers, the cycle count, pauses and watches. Compiled code stays.
   void reset();
   /// Only restores the pauses and watches.
-  void restore_traps();
+  void restore_traps(std::size_t toggles_to_keep = 0);
+
+  Snapshot snapshot();
+  void restore(const Snapshot& snapshot);
 
   /// As the processor would, but unseen by the observer.
   std::uint8_t peek(std::uint16_t address) const { return state_->visible(address); }
@@ -77,8 +94,12 @@ class Machine final : private cpu::TrapHandler {
   void watch(std::uint16_t address, std::uint8_t accesses);
   /// Until the next reset, even if the watch is a lasting one.
   void stop_watching(std::uint16_t address);
-  /// Watches that outlast resets, with the accesses for each address. To be set before anything runs.
+  /// Watches that outlast resets, with the accesses for each address. They add to earlier ones.
   void watch_always(std::span<const std::uint8_t, cpu::address_count> accesses);
+
+  /// Watches the data writes to every address outside these ranges of [begin, end), until it is called again. No reset
+  /// or snapshot changes that.
+  void watch_data_writes_outside(std::span<const std::pair<std::uint32_t, std::uint32_t>> ranges);
 
   /// From now on. The counts by address add up over resets; those by opcode do not.
   std::span<const std::uint64_t> count_addresses();
@@ -102,12 +123,11 @@ class Machine final : private cpu::TrapHandler {
 
   bool write(std::uint16_t address, std::uint8_t value);
   bool write_ram(std::uint16_t address, std::uint8_t value);
-  void restore_page(std::size_t page);
+  void restore_memory(const Snapshot& snapshot);
+  void restore_page(std::size_t page, const Page& bytes, std::uint8_t clean);
   bool add_traps(std::uint16_t address, std::uint8_t traps);
   void remove_traps(std::uint16_t address, std::uint8_t traps);
   void toggle_traps(std::uint16_t address, std::uint8_t traps);
-
-  using Page = std::array<std::uint8_t, cpu::page_size>;
 
   std::unique_ptr<cpu::State> state_;
   std::unique_ptr<MemoryMap> map_;

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "cpu/state.h"
 
@@ -22,8 +23,9 @@ class MemoryMap {
   /// Fills the ROM chip that starts at `address`. What the bytes do not cover reads 0.
   virtual void load_rom(std::uint16_t address, std::span<const std::uint8_t> bytes) = 0;
 
-  /// Whether the map keeps a register of its own in this byte of RAM, which a load must leave alone.
-  virtual bool keeps_register_at(std::uint16_t address) const = 0;
+  /// All that it keeps outside RAM. It is restored after RAM is.
+  virtual std::vector<std::uint8_t> save() const = 0;
+  virtual void restore(std::span<const std::uint8_t> saved) = 0;
 
   /// If it is not taken, the write goes to RAM.
   virtual Written write(std::uint16_t address, std::uint8_t value) = 0;

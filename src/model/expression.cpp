@@ -19,12 +19,26 @@ std::optional<std::int64_t> constant_value(const Expression& expression) {
   return apply(expression.op, left->number, right->number);
 }
 
+/// Reads the digits of one base as those of the other.
+std::optional<std::int64_t> convert_digits(std::int64_t number, std::int64_t from, std::int64_t to) {
+  if (number < 0 || number % from > 9) return std::nullopt;
+  if (number < from) return number;
+  const std::optional<std::int64_t> leading = convert_digits(number / from, from, to);
+  if (!leading || *leading > (INT64_MAX - 9) / to) return std::nullopt;
+  return *leading * to + number % from;
+}
+
 }  // namespace
 
+std::size_t Items::size() const {
+  std::size_t total = 0;
+  for (const Item& item : list) total += item.size();
+  return total;
+}
+
 std::string_view spelling(Operator op) {
-  static constexpr std::array<std::string_view, 13> spellings = {"+",  "-",  "*", "/",  "&", "|", "^",
-                                                                 "==", "!=", "<", "<=", ">", ">="};
-  return spellings[static_cast<std::size_t>(op)];
+  static constexpr std::array<std::string_view, 6> spellings = {"==", "!=", "<", "<=", ">", ">="};
+  return spellings[static_cast<std::size_t>(op) - static_cast<std::size_t>(Operator::equal)];
 }
 
 std::optional<std::int64_t> apply(Operator op, std::int64_t left, std::int64_t right) {
@@ -41,6 +55,17 @@ std::optional<std::int64_t> apply(Operator op, std::int64_t left, std::int64_t r
     case Operator::bit_and: return left & right;
     case Operator::bit_or: return left | right;
     case Operator::bit_xor: return left ^ right;
+    case Operator::shift_left:
+      return right_bits < 64 ? std::optional(static_cast<std::int64_t>(left_bits << right)) : std::nullopt;
+    case Operator::shift_right: return right_bits < 64 ? std::optional(left >> right) : std::nullopt;
+    case Operator::modulo:
+      return right > 0 ? std::optional(left % right + (left % right < 0 ? right : 0)) : std::nullopt;
+    case Operator::minimum: return std::min(left, right);
+    case Operator::maximum: return std::max(left, right);
+    case Operator::sign_extend: return static_cast<std::int64_t>(left_bits << (64 - right)) >> (64 - right);
+    case Operator::absolute: return static_cast<std::int64_t>(left < 0 ? 0 - left_bits : left_bits);
+    case Operator::to_bcd: return convert_digits(left, 10, 16);
+    case Operator::from_bcd: return convert_digits(left, 16, 10);
     case Operator::equal: return left == right;
     case Operator::not_equal: return left != right;
     case Operator::less: return left < right;

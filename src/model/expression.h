@@ -5,9 +5,11 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string_view>
 
+#include "base/files.h"
 #include "base/source.h"
 
 namespace test65::model {
@@ -39,6 +41,18 @@ enum class Operator : std::uint8_t {
   bit_and,
   bit_or,
   bit_xor,
+  shift_left,
+  shift_right,
+  /// From 0 to right - 1.
+  modulo,
+  minimum,
+  maximum,
+  /// Of the low `right` bits.
+  sign_extend,
+  // These ignore their right side.
+  absolute,
+  to_bcd,
+  from_bcd,
   // These give 1 or 0.
   equal,
   not_equal,
@@ -50,10 +64,31 @@ enum class Operator : std::uint8_t {
 
 constexpr bool is_comparison(Operator op) { return op >= Operator::equal; }
 
+/// Of a comparison.
 std::string_view spelling(Operator op);
 
-/// Signed 64-bit arithmetic that wraps. Absent for a division by zero.
+/// Signed 64-bit arithmetic that wraps. Absent for operands that the operator does not take.
 std::optional<std::int64_t> apply(Operator op, std::int64_t left, std::int64_t right);
+
+struct Expression;
+
+enum class Encoding : std::uint8_t { ascii, petscii, screen_code };
+
+/// One value, or a run of bytes.
+struct Item {
+  const Expression* value = nullptr;
+  std::shared_ptr<const Bytes> bytes{};
+
+  std::size_t size() const { return bytes ? bytes->size() : 1; }
+};
+
+struct Items {
+  std::vector<Item> list{};
+  /// If some were written as text, how to show them all as text.
+  std::optional<Encoding> encoding{};
+
+  std::size_t size() const;
+};
 
 struct Expression {
   enum class Kind : std::uint8_t {
@@ -66,13 +101,34 @@ struct Expression {
     /// address
     memory_byte,
     memory_word,
+    memory_double_word,
+    /// The value that a Let put in slot `number`.
+    variable,
+    /// body, which is evaluated with the items as its parameters
+    call,
+    /// The `number`th of those.
+    parameter,
+    /// condition, if so, if not
+    choice,
+    /// index into the items
+    pick,
+    /// How far below its start S went in the last call. It needs WatchStack.
+    stack_depth,
     /// address, size, byte: 1 if every byte of the range is that one
     range_is_filled,
     /// address, address, size: 1 if the ranges are the same
     ranges_match,
+    /// address: 1 if memory holds the items from there
+    memory_matches,
+    /// address, which a Watch must have named: 1 if the program's writes there were the items
+    writes_match,
+    /// address, which a Watch must have named: 1 if register `name` held the items when PC arrived there
+    arrivals_match,
     /// condition, condition: the second is evaluated only if it matters
     both,
     either,
+    /// condition
+    negation,
     /// Whether the last call passed its limit.
     timed_out,
     /// address: the last byte stored there, even in ROM or a port, or else what a read would return
@@ -80,6 +136,7 @@ struct Expression {
     /// address, which a Watch must have named
     read_count,
     write_count,
+    arrival_count,
     /// address: the byte of the `number`th write from the last, which is 0
     written_byte,
     /// How many instructions used register `name`. They need CountInstructions.
@@ -93,6 +150,7 @@ struct Expression {
   std::int64_t number = 0;
   std::array<const Expression*, 3> operands{};
   Span span{};
+  const Items* items = nullptr;
 };
 
 /// Whether they are written alike, wherever that is.
@@ -106,9 +164,11 @@ class ExpressionPool {
   const Expression* binary(Operator op, const Expression* left, const Expression* right, const Span& span) {
     return add({.kind = Expression::Kind::binary, .op = op, .operands = {left, right}, .span = span});
   }
+  const Items* keep(Items items) { return &item_lists_.emplace_back(std::move(items)); }
 
  private:
   std::deque<Expression> expressions_;
+  std::deque<Items> item_lists_;
 };
 
 constexpr std::int64_t low_byte_of(std::int64_t value) { return value & 0xFF; }

@@ -23,18 +23,33 @@ struct AddressRange {
 /// The NES's picture, sound and joypad registers.
 constexpr AddressRange nes_ports = {0x2000, 0x4020};
 
-/// What can be wrong with an access. The test fails, and the program runs on.
+constexpr AddressRange c64_io = {0xD000, 0xE000};
+
+/// What can be wrong with an access.
 enum class Violation : std::uint8_t {
   /// A write.
   read_only,
   /// Any read, fetch or write.
   outside_segments,
-  /// A read or fetch of a byte that no statement or write has given a value.
+  /// A read of a byte of RAM that no statement or write has given a value.
   uninitialized,
   /// An instruction's own read or write: not a fetch, pointer, push or pull.
   unauthorized,
+  /// A push or pull.
+  stack_wrap,
+  /// A read or write of I/O at an address that no FeedReads or Watch has named.
+  unnamed_io,
+  /// A write that the call's contract does not allow. The call says where, not the Rules.
+  outside_contract,
 };
-constexpr std::size_t violation_count = 4;
+constexpr std::size_t violation_count = 7;
+
+/// `ranges` are in order and apart. The holes may be in any order, and overlap.
+std::vector<AddressRange> without(std::span<const AddressRange> ranges, std::vector<AddressRange> holes);
+std::vector<AddressRange> everything_but(std::vector<AddressRange> holes);
+
+/// The addresses that the images fill.
+std::vector<AddressRange> ranges_of(std::span<const std::shared_ptr<const program::Image>> images);
 
 /// What the program may do. Statements are not bound by it.
 struct Rules {
@@ -42,6 +57,11 @@ struct Rules {
   std::vector<AddressRange> read_only{};
   /// Where each Violation is looked for.
   std::array<std::vector<AddressRange>, violation_count> checked{};
+  /// Those that are a fault. After the others, the test has failed but the program runs on.
+  std::array<bool, violation_count> is_fault{};
+  bool checks_uninitialized_fetches = false;
+  /// Where accesses to unnamed I/O are listed with the result, whether or not they are wrong.
+  std::vector<AddressRange> listed_io{};
   bool forbids_undocumented = false;
   /// If not, a jump to itself just runs until the timeout.
   bool forbids_endless_jump = true;
@@ -59,23 +79,9 @@ struct MachineSetup {
   Rules rules{};
 
   /// The load that gives an address its byte, or null.
-  const program::Image* load_at(std::uint16_t address) const {
-    const program::Image* last = nullptr;
-    for (const auto& image : loads) last = image->holds(address) ? image.get() : last;
-    return last;
-  }
-
-  std::uint8_t loaded_byte(std::uint16_t address) const {
-    const program::Image* image = load_at(address);
-    return image != nullptr ? image->bytes[address - image->address] : 0;
-  }
-
-  std::optional<program::Origin> origin_of(std::uint16_t address) const {
-    const program::Image* image = load_at(address);
-    std::optional<program::Origin> origin = image != nullptr ? image->origin : std::nullopt;
-    if (origin) origin->address = static_cast<std::uint16_t>(origin->address + address - image->address);
-    return origin;
-  }
+  const program::Image* load_at(std::uint16_t address) const;
+  std::uint8_t loaded_byte(std::uint16_t address) const;
+  std::optional<program::Origin> origin_of(std::uint16_t address) const;
 };
 
 }  // namespace test65::model

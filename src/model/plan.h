@@ -22,6 +22,7 @@ struct Store {
   enum class Width : std::uint8_t {
     byte,
     word,
+    double_word,
     /// A word if the value is above 255.
     by_value,
     /// The same, but the author may have meant a word: a fault if that would make a difference.
@@ -29,6 +30,16 @@ struct Store {
   };
   Width width;
   const Expression* address;
+  const Expression* value;
+};
+
+struct StoreItems {
+  const Expression* address;
+  const Items* items;
+};
+
+struct Let {
+  std::size_t slot;
   const Expression* value;
 };
 
@@ -41,6 +52,26 @@ struct Fill {
 struct Dump {
   const Expression* address;
   const Expression* size;
+};
+
+enum class Interrupt : std::uint8_t { nmi, irq };
+
+/// What a call promises. To break it is a failed assertion.
+struct Contract {
+  struct Preserved {
+    Register name;
+    Span span;
+  };
+  /// Both ends are included.
+  using Range = std::pair<const Expression*, const Expression*>;
+
+  /// These end as they were at entry.
+  std::vector<Preserved> preserved{};
+  /// If present, it writes nowhere else, apart from pushes, mocks and the handlers that interrupt it.
+  std::optional<std::vector<Range>> writes{};
+  Span writes_span{};
+  /// The test must also pass with this interrupt before any one instruction of the call.
+  std::optional<Interrupt> survives{};
 };
 
 /// Sets PC and runs. It pushes nothing.
@@ -59,20 +90,24 @@ struct Call {
   const Expression* stop_address = nullptr;
   ClosingRts closing_rts = ClosingRts::ends_call;
   Brk brk = Brk::fault;
-  /// If not, a call that starts at its stop address runs until it comes back there.
-  bool can_stop_at_once = true;
+  /// If so, the call stops wherever a step has led to its stop address: in a handler too, but not before the first
+  /// step.
+  bool stops_after_any_step = false;
   /// To arrive here is to have returned without reaching the stop address, which is a fault.
   std::optional<std::uint16_t> caller{};
   /// It needs CountInstructions.
   std::optional<std::uint32_t> instruction_limit{};
   /// If this condition holds after a timeout, the test goes on.
   const Expression* timeout_is_expected = nullptr;
+  /// In place of `target`: the call enters this handler through its vector, and ends with its RTI.
+  std::optional<Interrupt> handler{};
+  std::shared_ptr<const Contract> contract{};
 };
 
 struct Assert {
   enum class Unit : std::uint8_t { number, count, truth };
 
-  /// A check, or comparisons of one value, joined by `both` and `either`.
+  /// With a subject, it is comparisons of that one value, joined by `both` and `either`.
   const Expression* condition = nullptr;
   /// The author's own words.
   std::string text{};
@@ -83,28 +118,39 @@ struct Assert {
   const Expression* only_if = nullptr;
 };
 
-/// The program's reads of an address return these, whatever it stores there. Each stays in the byte.
+/// The program's reads of an address return these, whatever it stores there.
 struct FeedReads {
   std::uint16_t address;
-  Bytes values;
+  const Items* values;
   bool last_repeats;
+  /// Each value stays in the byte once it has been read.
+  bool stays;
 };
 
-/// Starts counting the program's accesses to an address.
+/// Starts counting what the program does at an address.
 struct Watch {
   std::uint16_t address = 0;
   bool reads = false;
   bool writes = false;
-  /// How many of the last writes to keep.
+  bool arrivals = false;
+  /// How many of the last writes to keep, and how many of the first writes or arrivals.
   std::uint32_t history = 0;
+  std::uint32_t opening = 0;
 };
 
+struct WatchStack {};
 struct CountInstructions {};
 
 /// Each time PC arrives at the address, the interrupt comes first. A masked IRQ is dropped.
-struct RaiseInterrupt {
+struct InterruptAt {
   std::uint16_t address;
-  bool is_nmi;
+  Interrupt kind;
+};
+
+/// Once, before the first instruction that would begin at or after that cycle. An IRQ waits while it is masked.
+struct InterruptAfter {
+  const Expression* cycle;
+  Interrupt kind;
 };
 
 struct Statement;
@@ -120,8 +166,8 @@ struct Mock {
 };
 
 struct Statement {
-  using Action = std::variant<SetRegister, Store, Fill, Dump, Call, Assert, FeedReads, Watch, CountInstructions,
-                              RaiseInterrupt, Mock>;
+  using Action = std::variant<SetRegister, Store, StoreItems, Let, Fill, Dump, Call, Assert, FeedReads, Watch,
+                              WatchStack, CountInstructions, InterruptAt, InterruptAfter, Mock>;
 
   Span span;
   Action action;
@@ -140,6 +186,8 @@ struct Test {
   std::optional<std::uint64_t> cycle_limit{};
   std::shared_ptr<const MachineSetup> machine{};
   std::shared_ptr<const program::Symbols> symbols{};
+  /// These three run in this order.
+  Block watches{};
   std::shared_ptr<const Block> setup{};
   Block body{};
 

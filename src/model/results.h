@@ -47,6 +47,8 @@ struct TestResult {
   std::string output{};
   /// Lines of instructions.
   std::string trace{};
+  /// Lines of accesses to I/O that the test does not name, if they were asked for.
+  std::string unhandled{};
 };
 
 struct Totals {

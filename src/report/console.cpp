@@ -30,6 +30,7 @@ std::string Console::styled(Style style, std::string_view text) const {
 }
 
 void Console::write(std::string_view text) const {
+  if (text.empty()) return;
   if (stream_ == stderr) std::fflush(stdout);
   std::fwrite(text.data(), 1, text.size(), stream_);
 }

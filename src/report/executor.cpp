@@ -8,6 +8,7 @@ namespace test65::report {
 
 void ExecutorReport::add(const model::TestResult& result) {
   const bool failed = result.verdict == model::Verdict::failed;
+  errors_.write(printable(result.unhandled));
   if (failed ? quiet_.failures : quiet_.passes) return;
   const std::string_view verdict = failed ? "FAIL" : result.verdict == model::Verdict::passed ? "OK" : "SKIP";
   out_.write(printable(format("{}: [{}]\n", verdict, result.test->full_id())));

@@ -66,7 +66,7 @@ class JunitReport final : public model::ResultSink {
     set(cycles, "name", "cycles");
     set(cycles, "value", std::to_string(result.cycles));
     if (!result.failures.empty()) add_failure(test.append_child("failure"), result.failures);
-    if (const std::string output = result.trace + result.output; !output.empty()) {
+    if (const std::string output = result.trace + result.output + result.unhandled; !output.empty()) {
       test.append_child("system-out").text() = printable(output).c_str();
     }
   }

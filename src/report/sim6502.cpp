@@ -8,8 +8,8 @@ namespace test65::report {
 namespace {
 
 std::string reason(const model::Failure& failure) {
-  if (failure.kind == model::Failure::Kind::fault) return summary(failure);
-  if (!failure.comparison) return format("{} in assertion '{}'", failure.label, failure.text);
+  if (failure.kind != model::Failure::Kind::assertion) return summary(failure);
+  if (!failure.comparison) return format("{} in assertion '{}'", summary(failure), failure.text);
   const auto& [left, op, right] = *failure.comparison;
   return format("Expected {} {} {} in assertion '{}'", left, model::spelling(op), right, failure.text);
 }
@@ -22,6 +22,7 @@ void Sim6502Report::begin_suite(const model::Suite& suite) {
 
 void Sim6502Report::add(const model::TestResult& result) {
   const bool failed = result.verdict == model::Verdict::failed;
+  errors_.write(printable(result.unhandled));
   if (quiet_ && !failed) return;
   const std::string_view verdict = failed ? "FAILED" : result.verdict == model::Verdict::passed ? "PASSED" : "SKIPPED";
   std::string text = format("{}'{} - {}' : {}\n", result.output, result.test->id, result.test->description, verdict);

@@ -28,16 +28,16 @@ std::string headline(const model::TestResult& result, const Console& console) {
 
 void TerminalReport::add(const model::TestResult& result) {
   if (result.verdict != Verdict::failed) {
-    if (quiet_) return;
-    console_.write(headline(result, console_) + result.output);
+    if (quiet_ && result.unhandled.empty()) return;
+    console_.write(headline(result, console_) + printable(result.output + result.unhandled));
     needs_blank_line_ = true;
     return;
   }
   const std::string& description = result.test->description;
-  console_.write(format("{}{}{}{}{}{}\n", std::exchange(needs_blank_line_, false) ? "\n" : "",
-                        headline(result, console_),
-                        description.empty() ? "" : format("      {}\n", printable(description)), result.trace,
-                        result.output, render(result.failures, "rerun: " + rerun_(result), console_)));
+  console_.write(format(
+      "{}{}{}{}{}{}\n", std::exchange(needs_blank_line_, false) ? "\n" : "", headline(result, console_),
+      description.empty() ? "" : format("      {}\n", printable(description)), result.trace,
+      printable(result.output + result.unhandled), render(result.failures, "rerun: " + rerun_(result), console_)));
 }
 
 void TerminalReport::end_run(const model::Totals& totals) {

@@ -1,6 +1,9 @@
 #include "run/assertion.h"
 
+#include <algorithm>
+
 #include "base/format.h"
+#include "run/row_report.h"
 
 namespace test65::run {
 namespace {
@@ -20,8 +23,12 @@ std::string_view expectation(Operator op) {
   }
 }
 
-bool reads_memory(const Expression& side) {
-  return side.kind == Kind::memory_byte || side.kind == Kind::memory_word || side.kind == Kind::final_byte;
+/// How many bytes of memory the value is.
+std::size_t memory_size(const Expression& side) {
+  return side.kind == Kind::memory_double_word                             ? 4
+         : side.kind == Kind::memory_word                                  ? 2
+         : side.kind == Kind::memory_byte || side.kind == Kind::final_byte ? 1
+                                                                           : 0;
 }
 
 bool is_compound(const Expression& condition) { return condition.kind == Kind::both || condition.kind == Kind::either; }
@@ -53,64 +60,102 @@ std::string wanted(const Expression& condition, const Notation& notation, Evalua
                 part(*condition.operands[1]));
 }
 
-std::string describe(const Mismatch& mismatch, const Describer& describer) {
-  const std::string found = format("{} is {}", describer.data(mismatch.address), hex_and_decimal(mismatch.found));
-  if (!mismatch.other_address) return format("{}, expected {}", found, hex_and_decimal(mismatch.wanted));
-  return format("{}, but {} is {}", found, describer.data(*mismatch.other_address), hex_and_decimal(mismatch.wanted));
-}
+/// Says why a condition is false.
+class Explainer {
+ public:
+  Explainer(const model::Assert& assertion, Evaluator& evaluator, const Describer& describer)
+      : assertion_(assertion), evaluator_(evaluator), describer_(describer) {}
 
-void blame(const Mismatch& mismatch, FailedAssertion& failed) {
-  failed.wrong_bytes.push_back(mismatch.address);
-  if (mismatch.other_address) failed.wrong_bytes.push_back(*mismatch.other_address);
-}
-
-/// Of a word that should equal something, only the bytes that differ.
-void blame(const Expression& side, const model::Comparison& comparison, Evaluator& evaluator, FailedAssertion& failed) {
-  if (!reads_memory(side)) return;
-  const std::uint16_t address = evaluator.address(*side.operands[0]);
-  const std::int64_t difference = comparison.op == Operator::equal ? comparison.left ^ comparison.right : -1;
-  if (side.kind != Kind::memory_word || model::low_byte_of(difference) != 0) failed.wrong_bytes.push_back(address);
-  if (side.kind == Kind::memory_word && model::high_byte_of(difference) != 0)
-    failed.wrong_bytes.push_back(address + 1U);
-}
-
-FailedAssertion failed_comparison(const model::Assert& assertion, Evaluator& evaluator, const Describer& describer) {
-  const Expression& condition = first_comparison(*assertion.condition);
-  const Expression& left = *condition.operands[0];
-  const model::Comparison comparison{evaluator.value(left), condition.op, evaluator.value(*condition.operands[1])};
-  const bool is_wide = left.kind == Kind::memory_word || std::max(comparison.left, comparison.right) > 0xFF;
-  const Notation notation{assertion.unit, is_wide ? 4 : 2};
-  const bool is_named = !assertion.subject.empty();
-  FailedAssertion failed{{.kind = model::Failure::Kind::assertion,
-                          .span = is_named ? assertion.condition->span : left.span,
-                          .label = format("{}{}is {}, expected {}", assertion.subject, is_named ? " " : "",
-                                          notation(comparison.left), wanted(*assertion.condition, notation, evaluator)),
-                          .comparison = comparison}};
-  if (const std::optional<Mismatch> mismatch = evaluator.take_mismatch()) {
-    failed.failure.notes.push_back(describe(*mismatch, describer));
-    blame(*mismatch, failed);
+  FailedAssertion explain(const Expression& condition) {
+    FailedAssertion failed{{.kind = model::Failure::Kind::assertion, .span = condition.span}};
+    if (condition.kind == Kind::binary || !assertion_.subject.empty()) {
+      explain_comparison(condition, failed);
+    } else if (is_check(condition)) {
+      failed.failure.label = add_rows(condition, failed);
+    } else if (condition.kind == Kind::both) {
+      return explain(*condition.operands[evaluator_.value(*condition.operands[0]) == 0 ? 0 : 1]);
+    } else if (condition.kind == Kind::either) {
+      failed.failure.label = "none of these holds";
+      explain_alternatives(condition, failed);
+    } else if (condition.kind == Kind::negation) {
+      explain_negation(*condition.operands[0], failed);
+    } else {
+      failed.failure.label = condition.kind == Kind::processor_register ? "is clear" : "is false";
+    }
+    return failed;
   }
-  blame(left, comparison, evaluator, failed);
-  blame(*condition.operands[1], comparison, evaluator, failed);
-  return failed;
-}
+
+ private:
+  std::string add_rows(const Expression& check, FailedAssertion& failed) {
+    RowReport report = report_rows(check, evaluator_.rows(check), describer_);
+    std::ranges::move(report.notes, std::back_inserter(failed.failure.notes));
+    for (const std::uint16_t address : report.wrong_bytes) blame(address, failed);
+    return report.label;
+  }
+
+  static void blame(std::uint16_t address, FailedAssertion& failed) {
+    if (std::ranges::count(failed.wrong_bytes, address) == 0) failed.wrong_bytes.push_back(address);
+  }
+
+  /// Of a number that should equal something, only the bytes that differ.
+  void blame(const Expression& side, const model::Comparison& comparison, FailedAssertion& failed) {
+    if (is_check(side) && evaluator_.value(side) == 0) failed.failure.notes.push_back(add_rows(side, failed));
+    const std::size_t size = memory_size(side);
+    const std::int64_t difference =
+        comparison.op == Operator::equal && size > 1 ? comparison.left ^ comparison.right : -1;
+    for (std::size_t index = 0; index < size; ++index) {
+      if (model::low_byte_of(difference >> (8 * index)) != 0)
+        blame(static_cast<std::uint16_t>(evaluator_.address(*side.operands[0]) + index), failed);
+    }
+  }
+
+  void explain_comparison(const Expression& whole, FailedAssertion& failed) {
+    const Expression& first = first_comparison(whole);
+    const Expression& left = *first.operands[0];
+    const model::Comparison comparison{evaluator_.value(left), first.op, evaluator_.value(*first.operands[1])};
+    const int digits =
+        std::max(2 * static_cast<int>(memory_size(left)), std::max(comparison.left, comparison.right) > 0xFF ? 4 : 2);
+    const Notation notation{assertion_.unit, digits};
+    const bool is_named = !assertion_.subject.empty();
+    failed.failure.span = is_named ? whole.span : left.span;
+    failed.failure.label = format("{}{}is {}, expected {}", assertion_.subject, is_named ? " " : "",
+                                  notation(comparison.left), wanted(whole, notation, evaluator_));
+    failed.failure.comparison = comparison;
+    blame(left, comparison, failed);
+    blame(*first.operands[1], comparison, failed);
+  }
+
+  void explain_alternatives(const Expression& condition, FailedAssertion& failed) {
+    if (condition.kind == Kind::either) {
+      for (const Expression* part : std::span(condition.operands).first(2)) explain_alternatives(*part, failed);
+      return;
+    }
+    const FailedAssertion part = explain(condition);
+    failed.failure.notes.push_back(format("`{}` {}", part.failure.span.text(), part.failure.label));
+    for (const std::uint16_t address : part.wrong_bytes) blame(address, failed);
+  }
+
+  void explain_negation(const Expression& held, FailedAssertion& failed) {
+    failed.failure.span = held.span;
+    failed.failure.label = held.kind == Kind::processor_register ? "is set" : "is true";
+    if (held.kind != Kind::binary) return;
+    failed.failure.label +=
+        format(": the left is {} and the right {}", hex_and_decimal(evaluator_.value(*held.operands[0])),
+               hex_and_decimal(evaluator_.value(*held.operands[1])));
+  }
+
+  const model::Assert& assertion_;
+  Evaluator& evaluator_;
+  const Describer& describer_;
+};
 
 }  // namespace
 
 std::optional<FailedAssertion> check_assertion(const model::Assert& assertion, Evaluator& evaluator,
                                                const Describer& describer) {
-  const Expression& condition = *assertion.condition;
-  evaluator.take_mismatch();
   if (assertion.only_if != nullptr && evaluator.value(*assertion.only_if) == 0) return std::nullopt;
-  if (evaluator.value(condition) != 0) return std::nullopt;
-  FailedAssertion failed;
-  if (condition.kind == Kind::binary || is_compound(condition)) {
-    failed = failed_comparison(assertion, evaluator, describer);
-  } else {
-    const Mismatch mismatch = evaluator.take_mismatch().value();
-    failed.failure = {model::Failure::Kind::assertion, condition.span, describe(mismatch, describer)};
-    blame(mismatch, failed);
-  }
+  if (evaluator.value(*assertion.condition) != 0) return std::nullopt;
+  FailedAssertion failed = Explainer(assertion, evaluator, describer).explain(*assertion.condition);
   failed.failure.text = assertion.text;
   return failed;
 }

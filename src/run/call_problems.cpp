@@ -1,6 +1,9 @@
 #include "run/call_problems.h"
 
+#include <algorithm>
+
 #include "base/format.h"
+#include "run/c64_routines.h"
 
 namespace test65::run {
 
@@ -10,7 +13,8 @@ std::string problem_with(const backend::CallRequest& request, const backend::Cal
   const auto here = [&] { return hex_address(result.step.instruction.address); };
   switch (result.end) {
     case End::returned:
-    case End::reached_stop: break;
+    case End::reached_stop:
+    case End::broke_rule: break;
     case End::brk: return request.rules.brk == model::Call::Brk::fault ? format("hit BRK at {}", here()) : "";
     case End::too_many_cycles:
       return format("passed the timeout of {}, at {}", counted(request.cycle_limit, "cycle"), here());
@@ -34,14 +38,32 @@ std::string problem_with(const backend::CallRequest& request, const backend::Cal
 }
 
 std::string problem_with(const backend::Violation& violation, const Describer& describer) {
-  // In the order of model::Violation.
-  static constexpr std::array<std::string_view, model::violation_count> kinds = {
-      "read-only memory", "memory out of any segment", "uninitialized memory", "unauthorized memory"};
-  return format("{} {}: {}",
-                violation.is_write   ? "wrote to"
-                : violation.is_fetch ? "ran code in"
-                                     : "read from",
-                kinds[static_cast<std::size_t>(violation.kind)], describer.data(violation.address));
+  using Kind = model::Violation;
+  const std::string_view did = violation.is_write ? "wrote to" : violation.is_fetch ? "ran code in" : "read from";
+  const std::string place = describer.data(violation.address);
+  switch (violation.kind) {
+    case Kind::read_only: return format("{} read-only memory: {}", did, place);
+    case Kind::outside_segments: return format("{} memory out of any segment: {}", did, place);
+    case Kind::uninitialized: return format("{} uninitialized memory: {}", did, place);
+    case Kind::unauthorized: return format("{} unauthorized memory: {}", did, place);
+    case Kind::stack_wrap:
+      return format("wrapped the stack with a {} at {}", violation.is_write ? "push" : "pull",
+                    hex_address(violation.address));
+    case Kind::unnamed_io: return format("{} I/O that the test does not name: {}", did, place);
+    case Kind::outside_contract: return format("does not allow the write to {}", place);
+  }
+  return "";
+}
+
+std::string advice_on(const backend::CallResult& result, const model::MachineSetup& machine) {
+  const std::uint16_t address = result.step.instruction.address;
+  const std::string_view routine = c64_routine_at(address);
+  const bool is_c64 = machine.system == model::System::c64;
+  const auto holds_it = [&](const auto& image) { return image->holds(address); };
+  const bool is_supplied = std::ranges::any_of(is_c64 ? machine.roms : machine.loads, holds_it);
+  if (result.end != backend::CallResult::End::brk || routine.empty() || is_supplied) return "";
+  return format("{} is {} in the C64's ROM, which is not loaded: add `mock(${:04x})` above the call",
+                hex_address(address), routine, address);
 }
 
 }  // namespace test65::run

@@ -12,4 +12,7 @@ std::string problem_with(const backend::CallRequest& request, const backend::Cal
 
 std::string problem_with(const backend::Violation& violation, const Describer& describer);
 
+/// What to do about a call that went wrong. Empty if there is nothing particular.
+std::string advice_on(const backend::CallResult& result, const model::MachineSetup& machine);
+
 }  // namespace test65::run

@@ -32,19 +32,38 @@ std::uint8_t& byte_of(cpu::Registers& registers, Register name) {
   }
 }
 
-}  // namespace
-
-std::uint8_t Evaluator::as_byte(std::int64_t value, const Span& span) {
-  if (value < -0x80 || value > 0xFF)
-    throw Fault{span, format("is {}, which does not fit in a byte", hex_and_decimal(value))};
-  return static_cast<std::uint8_t>(value);
+std::string refusal(model::Operator op, std::int64_t left, std::int64_t right) {
+  switch (op) {
+    case model::Operator::divide: return format("divides {} by zero", left);
+    case model::Operator::modulo: return format("needs a modulus above 0, not {}", right);
+    case model::Operator::to_bcd: return format("has no BCD form for {}", left);
+    case model::Operator::from_bcd: return format("takes {}, which is not BCD", hex_and_decimal(left));
+    default: return format("shifts by {}, which is outside 0..63", right);
+  }
 }
 
-std::uint16_t Evaluator::as_word(std::int64_t value, const Span& span) {
-  if (value < -0x8000 || value > 0xFFFF) {
-    throw Fault{span, format("is {}, which does not fit in a word", hex_and_decimal(value, 4))};
-  }
-  return static_cast<std::uint16_t>(value);
+void check_fits(std::int64_t value, std::size_t size, const Span& span) {
+  const std::int64_t limit = std::int64_t{1} << (8 * size);
+  if (value >= -limit / 2 && value < limit) return;
+  throw Fault{span, format("is {}, which does not fit in {}", hex_and_decimal(value, 2 * static_cast<int>(size)),
+                           size == 1   ? "a byte"
+                           : size == 2 ? "a word"
+                                       : "32 bits")};
+}
+
+}  // namespace
+
+std::uint8_t register_value(cpu::Registers registers, Register name) {
+  if (model::is_flag(name)) return (registers.p & flag_mask(name)) != 0 ? 1 : 0;
+  registers.p |= cpu::flag::brk;
+  return byte_of(registers, name);
+}
+
+Bytes Evaluator::encode(std::int64_t value, std::size_t size, const Span& span) {
+  check_fits(value, size, span);
+  Bytes encoded(size);
+  for (std::size_t index = 0; index < size; ++index) encoded[index] = static_cast<std::uint8_t>(value >> (8 * index));
+  return encoded;
 }
 
 void Evaluator::check_range(std::uint16_t address, std::uint64_t size, const Span& span) {
@@ -60,52 +79,107 @@ std::uint16_t Evaluator::address(const Expression& expression) {
   return static_cast<std::uint16_t>(number);
 }
 
+std::uint8_t Evaluator::byte(const Expression& expression) {
+  const std::int64_t number = value(expression);
+  check_fits(number, 1, expression.span);
+  return static_cast<std::uint8_t>(number);
+}
+
 std::uint64_t Evaluator::size(const Expression& expression) {
   const std::int64_t number = value(expression);
   if (number < 0) throw Fault{expression.span, format("is {}, but a size cannot be negative", number)};
   return static_cast<std::uint64_t>(number);
 }
 
+Bytes Evaluator::bytes(const model::Items& items) {
+  Bytes result;
+  for (const model::Item& item : items.list) {
+    if (item.bytes) {
+      result.insert(result.end(), item.bytes->begin(), item.bytes->end());
+    } else {
+      result.push_back(byte(*item.value));
+    }
+  }
+  return result;
+}
+
 std::int64_t Evaluator::value(const Expression& expression) {
   using Kind = Expression::Kind;
   const auto& operands = expression.operands;
+  const auto index = static_cast<std::size_t>(expression.number);
   switch (expression.kind) {
     case Kind::constant: return expression.number;
-    case Kind::processor_register: return register_value(expression.name);
-    case Kind::cycles: return static_cast<std::int64_t>(backend_.cycles());
+    case Kind::processor_register:
+      return expression.name == Register::brk ? std::int64_t{break_flag_}
+                                              : register_value(backend_->registers(), expression.name);
+    case Kind::cycles: return static_cast<std::int64_t>(backend_->cycles());
+    case Kind::binary: return binary(expression);
     case Kind::low_byte: return model::low_byte_of(value(*operands[0]));
     case Kind::high_byte: return model::high_byte_of(value(*operands[0]));
-    case Kind::memory_byte: return backend_.read(address(*operands[0]));
-    case Kind::memory_word: return word_at(expression);
-    case Kind::range_is_filled: return is_filled(expression) ? 1 : 0;
-    case Kind::ranges_match: return ranges_match(expression) ? 1 : 0;
+    case Kind::memory_byte: return backend_->read(address(*operands[0]));
+    case Kind::memory_word: return number_at(expression, 2);
+    case Kind::memory_double_word: return number_at(expression, 4);
+    case Kind::variable: return variables_[index];
+    case Kind::call: return call(expression);
+    case Kind::parameter: return parameters_[index];
+    case Kind::choice: return value(*operands[value(*operands[0]) != 0 ? 1 : 2]);
+    case Kind::pick: return pick(expression);
+    case Kind::stack_depth: return stack_depth_;
+    case Kind::range_is_filled:
+    case Kind::ranges_match:
+    case Kind::memory_matches:
+    case Kind::writes_match:
+    case Kind::arrivals_match: return rows(expression).match() ? 1 : 0;
     case Kind::both: return value(*operands[0]) != 0 && value(*operands[1]) != 0 ? 1 : 0;
     case Kind::either: return value(*operands[0]) != 0 || value(*operands[1]) != 0 ? 1 : 0;
+    case Kind::negation: return value(*operands[0]) == 0 ? 1 : 0;
     case Kind::timed_out: return timed_out_ ? 1 : 0;
-    case Kind::final_byte: return backend_.final_byte(address(*operands[0]));
-    case Kind::read_count: return static_cast<std::int64_t>(backend_.accesses(address(*operands[0])).reads);
-    case Kind::write_count: return static_cast<std::int64_t>(backend_.accesses(address(*operands[0])).writes);
-    case Kind::written_byte: return backend_.accesses(address(*operands[0])).written.rbegin()[expression.number];
+    case Kind::final_byte: return backend_->final_byte(address(*operands[0]));
+    case Kind::read_count: return static_cast<std::int64_t>(accesses(expression).reads);
+    case Kind::write_count: return static_cast<std::int64_t>(accesses(expression).writes);
+    case Kind::arrival_count: return static_cast<std::int64_t>(accesses(expression).arrivals);
+    case Kind::written_byte: return accesses(expression).last_writes.rbegin()[expression.number];
     case Kind::register_reads:
     case Kind::register_writes: return register_uses(expression);
-    case Kind::binary: break;
   }
-  const std::int64_t left = value(*operands[0]);
-  const std::optional<std::int64_t> result = model::apply(expression.op, left, value(*operands[1]));
-  if (!result) throw Fault{expression.span, format("divides {} by zero", left)};
+  return 0;
+}
+
+std::int64_t Evaluator::binary(const Expression& expression) {
+  const std::int64_t left = value(*expression.operands[0]);
+  const std::int64_t right = value(*expression.operands[1]);
+  const std::optional<std::int64_t> result = model::apply(expression.op, left, right);
+  if (!result) throw Fault{expression.span, refusal(expression.op, left, right)};
   return *result;
 }
 
-std::int64_t Evaluator::register_value(Register name) {
-  cpu::Registers registers = backend_.registers();
-  if (name == Register::brk) return break_flag_ ? 1 : 0;
-  if (model::is_flag(name)) return (registers.p & flag_mask(name)) != 0 ? 1 : 0;
-  registers.p |= cpu::flag::brk;
-  return byte_of(registers, name);
+std::int64_t Evaluator::call(const Expression& expression) {
+  std::vector<std::int64_t> arguments;
+  arguments.reserve(expression.items->list.size());
+  for (const model::Item& item : expression.items->list) arguments.push_back(value(*item.value));
+  parameters_.swap(arguments);
+  const std::int64_t result = value(*expression.operands[0]);
+  parameters_.swap(arguments);
+  return result;
+}
+
+std::int64_t Evaluator::pick(const Expression& expression) {
+  const std::int64_t wanted = value(*expression.operands[0]);
+  auto index = static_cast<std::uint64_t>(wanted);
+  for (const model::Item& item : expression.items->list) {
+    if (index < item.size()) return item.bytes ? (*item.bytes)[index] : value(*item.value);
+    index -= item.size();
+  }
+  throw Fault{expression.operands[0]->span,
+              format("is {}, but the list has {}", wanted, counted(expression.items->size(), "value"))};
+}
+
+const backend::Accesses& Evaluator::accesses(const Expression& expression) {
+  return backend_->accesses(address(*expression.operands[0]));
 }
 
 void Evaluator::assign(Register name, const Expression& source) {
-  cpu::Registers registers = backend_.registers();
+  cpu::Registers registers = backend_->registers();
   if (model::is_flag(name)) {
     const bool is_set = value(source) != 0;
     registers.p = static_cast<std::uint8_t>(is_set ? registers.p | flag_mask(name) : registers.p & ~flag_mask(name));
@@ -113,13 +187,24 @@ void Evaluator::assign(Register name, const Expression& source) {
   } else {
     byte_of(registers, name) = byte(source);
   }
-  backend_.set_registers(registers);
+  backend_->set_registers(registers);
+}
+
+void Evaluator::let(const model::Let& let) {
+  const std::int64_t number = value(*let.value);
+  variables_.resize(std::max(variables_.size(), let.slot + 1));
+  variables_[let.slot] = number;
+}
+
+void Evaluator::note_call(const backend::CallResult& result) {
+  timed_out_ = result.timed_out();
+  stack_depth_ = result.stack_depth;
 }
 
 std::int64_t Evaluator::register_uses(const Expression& expression) {
   const auto uses = expression.kind == Expression::Kind::register_reads ? reads_register : writes_register;
-  const std::span<const std::uint64_t> counts = backend_.opcode_counts();
-  const cpu::OpcodeTable& table = cpu::opcode_table(backend_.variant());
+  const std::span<const std::uint64_t> counts = backend_->opcode_counts();
+  const cpu::OpcodeTable& table = cpu::opcode_table(backend_->variant());
   std::uint64_t total = 0;
   for (std::size_t opcode = 0; opcode < counts.size(); ++opcode) {
     if (counts[opcode] != 0 && uses(table[opcode], expression.name)) total += counts[opcode];
@@ -127,42 +212,40 @@ std::int64_t Evaluator::register_uses(const Expression& expression) {
   return static_cast<std::int64_t>(total);
 }
 
-std::int64_t Evaluator::word_at(const Expression& expression) {
-  const std::uint16_t low = address(*expression.operands[0]);
-  check_range(low, 2, expression.span);
-  return backend_.read(low) | backend_.read(low + 1U) << 8;
+Bytes Evaluator::memory(std::uint16_t start, std::uint64_t size, const Span& span) {
+  check_range(start, size, span);
+  Bytes found(size);
+  for (std::uint8_t& found_byte : found) found_byte = backend_->read(start++);
+  return found;
 }
 
-bool Evaluator::is_filled(const Expression& check) {
+std::int64_t Evaluator::number_at(const Expression& expression, std::size_t size) {
+  const Bytes found = memory(address(*expression.operands[0]), size, expression.span);
+  std::int64_t number = 0;
+  for (std::size_t index = 0; index < size; ++index) number |= std::int64_t{found[index]} << (8 * index);
+  return number;
+}
+
+Rows Evaluator::rows(const Expression& check) {
   const std::uint16_t start = address(*check.operands[0]);
-  const std::uint64_t count = size(*check.operands[1]);
-  const std::uint8_t wanted = byte(*check.operands[2]);
-  check_range(start, count, check.span);
-  for (std::uint64_t offset = 0; offset < count; ++offset) {
-    const auto at = static_cast<std::uint16_t>(start + offset);
-    if (const std::uint8_t found = backend_.read(at); found != wanted) {
-      mismatch_ = {&check, at, found, wanted};
-      return false;
-    }
+  if (check.kind == Expression::Kind::range_is_filled) {
+    const Bytes found = memory(start, size(*check.operands[1]), check.span);
+    return {found, Bytes(found.size(), byte(*check.operands[2])), start};
   }
-  return true;
-}
-
-bool Evaluator::ranges_match(const Expression& check) {
-  const std::uint16_t one = address(*check.operands[0]);
-  const std::uint16_t other = address(*check.operands[1]);
-  const std::uint64_t count = size(*check.operands[2]);
-  check_range(std::max(one, other), count, check.span);
-  for (std::uint64_t offset = 0; offset < count; ++offset) {
-    const auto at = static_cast<std::uint16_t>(one + offset);
-    const auto other_at = static_cast<std::uint16_t>(other + offset);
-    const std::uint8_t found = backend_.read(at);
-    if (const std::uint8_t wanted = backend_.read(other_at); found != wanted) {
-      mismatch_ = {&check, at, found, wanted, other_at};
-      return false;
-    }
+  if (check.kind == Expression::Kind::ranges_match) {
+    const std::uint16_t other = address(*check.operands[1]);
+    const std::uint64_t count = size(*check.operands[2]);
+    return {memory(start, count, check.span), memory(other, count, check.span), start, other};
   }
-  return true;
+  const Bytes wanted = bytes(*check.items);
+  if (check.kind == Expression::Kind::memory_matches) return {memory(start, wanted.size(), check.span), wanted, start};
+  const backend::Accesses& seen = backend_->accesses(start);
+  if (check.kind == Expression::Kind::writes_match)
+    return {.found = seen.first_writes, .wanted = wanted, .found_count = seen.writes};
+  Rows compared{.found = {}, .wanted = wanted, .found_count = seen.arrivals};
+  for (const cpu::Registers& registers : seen.first_arrivals)
+    compared.found.push_back(register_value(registers, check.name));
+  return compared;
 }
 
 }  // namespace test65::run

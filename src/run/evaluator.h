@@ -17,48 +17,63 @@ struct Fault {
   std::vector<std::string> notes{};
 };
 
-/// Where a range of memory first differed from what a check wanted.
-struct Mismatch {
-  const model::Expression* check = nullptr;
-  std::uint16_t address = 0;
-  std::uint8_t found = 0;
-  std::uint8_t wanted = 0;
-  /// Where the wanted byte is, if it came from memory.
-  std::optional<std::uint16_t> other_address{};
+/// The two rows of bytes that a check compares.
+struct Rows {
+  Bytes found;
+  Bytes wanted;
+  /// Where they are, if they are in memory.
+  std::optional<std::uint16_t> found_at{};
+  std::optional<std::uint16_t> wanted_at{};
+  /// More than `found` holds, where only the first of the program's writes or arrivals were kept.
+  std::uint64_t found_count = found.size();
+
+  bool match() const { return found_count == wanted.size() && found == wanted; }
 };
 
-/// Each method throws a Fault for a value that does not fit.
+constexpr bool is_check(const model::Expression& expression) {
+  using Kind = model::Expression::Kind;
+  return expression.kind >= Kind::range_is_filled && expression.kind <= Kind::arrivals_match;
+}
+
+/// Each method throws a Fault for a value that does not fit. A copy has its own variables.
 class Evaluator {
  public:
-  explicit Evaluator(backend::Backend& backend) : backend_(backend) {}
+  explicit Evaluator(backend::Backend& backend) : backend_(&backend) {}
 
   std::int64_t value(const model::Expression& expression);
   std::uint16_t address(const model::Expression& expression);
-  std::uint8_t byte(const model::Expression& expression) { return as_byte(value(expression), expression.span); }
+  std::uint8_t byte(const model::Expression& expression);
   /// Not negative.
   std::uint64_t size(const model::Expression& expression);
+  Bytes bytes(const model::Items& items);
+  Rows rows(const model::Expression& check);
 
   void assign(model::Register name, const model::Expression& source);
-  void set_timed_out(bool timed_out) { timed_out_ = timed_out; }
+  void let(const model::Let& let);
+  void note_call(const backend::CallResult& result);
 
-  static std::uint8_t as_byte(std::int64_t value, const Span& span);
-  static std::uint16_t as_word(std::int64_t value, const Span& span);
+  /// Little-endian, with negative values in two's complement.
+  static Bytes encode(std::int64_t value, std::size_t size, const Span& span);
   static void check_range(std::uint16_t address, std::uint64_t size, const Span& span);
 
-  /// Of the last range check that gave 0, if there was one since the last call.
-  std::optional<Mismatch> take_mismatch() { return std::exchange(mismatch_, std::nullopt); }
-
  private:
-  std::int64_t register_value(model::Register name);
+  std::int64_t binary(const model::Expression& expression);
+  std::int64_t call(const model::Expression& expression);
+  std::int64_t pick(const model::Expression& expression);
   std::int64_t register_uses(const model::Expression& expression);
-  std::int64_t word_at(const model::Expression& expression);
-  bool is_filled(const model::Expression& check);
-  bool ranges_match(const model::Expression& check);
+  std::int64_t number_at(const model::Expression& expression, std::size_t size);
+  Bytes memory(std::uint16_t start, std::uint64_t size, const Span& span);
+  const backend::Accesses& accesses(const model::Expression& expression);
 
-  backend::Backend& backend_;
-  std::optional<Mismatch> mismatch_;
+  backend::Backend* backend_;
+  std::vector<std::int64_t> variables_;
+  std::vector<std::int64_t> parameters_;
   bool timed_out_ = false;
   bool break_flag_ = false;
+  int stack_depth_ = 0;
 };
+
+/// A flag is 0 or 1.
+std::uint8_t register_value(cpu::Registers registers, model::Register name);
 
 }  // namespace test65::run

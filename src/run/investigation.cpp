@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "run/evaluator.h"
 
 namespace test65::run {
 namespace {
@@ -12,10 +13,14 @@ constexpr std::uint64_t trace_cycles = (max_trace_length + 2) * cpu::max_instruc
 
 }  // namespace
 
-Investigation::Investigation(const Questions& questions, const Describer& describer)
+Investigation::Investigation(const Questions& questions, const Describer& describer, backend::Backend& backend)
     : describer_(describer),
-      open_questions_(questions.wrong_bytes.size() + questions.violations),
-      ending_cycle_(questions.last_cycle - std::min(questions.last_cycle, trace_cycles)) {
+      backend_(backend),
+      open_questions_(questions.wrong_bytes.size() + questions.violations + questions.changed_registers +
+                      (questions.lists_io ? 1 : 0)),
+      ending_cycle_(questions.last_cycle - std::min(questions.last_cycle, trace_cycles)),
+      follows_registers_(questions.changed_registers > 0),
+      lists_io_(questions.lists_io) {
   recording_.first_seen_cycle = open_questions_ > 0 ? 0 : ending_cycle_;
   recording_.on_event = [this](const backend::Event& event) { see(event); };
   recording_.on_violation = [this](const backend::Violation&) { close_question(); };
@@ -30,13 +35,56 @@ void Investigation::note_write(std::uint16_t address, const Writer& writer) {
 void Investigation::see(const backend::Event& event) {
   for (const cpu::Access& access : event.accesses) {
     if (access.is_write) note_write(access.address, event.step);
+    if (lists_io_ && event.io.contains(access.address)) note_io(access, event);
   }
+  if (follows_registers_) note_changes(event);
   if (event.kind != backend::Event::Kind::instruction || event.step.cycle < ending_cycle_) return;
   ++steps_in_call_;
   last_steps_.push_back(event.step);
   if (last_steps_.size() <= max_trace_length) return;
   last_steps_.pop_front();
   is_trace_cut_ = true;
+}
+
+void Investigation::call_begins() {
+  steps_in_call_ = 0;
+  changers_.clear();
+}
+
+void Investigation::note_changes(const backend::Event& event) {
+  for (auto name = model::Register::a; name < model::Register::brk;
+       name = static_cast<model::Register>(static_cast<int>(name) + 1)) {
+    if (register_value(event.step.registers, name) != register_value(event.after, name))
+      changers_[name] = {event.kind, event.step};
+  }
+}
+
+std::vector<std::string> Investigation::last_changer(model::Register name) {
+  close_question();
+  const auto found = changers_.find(name);
+  if (found == changers_.end()) return {};
+  const backend::Event& event = found->second;
+  if (event.kind == backend::Event::Kind::mock)
+    return {"last changed by the mock of " + describer_.code(event.step.instruction.address)};
+  return {format("last changed by {}{}", event.kind == backend::Event::Kind::instruction ? "" : "an interrupt before ",
+                 describer_.instruction(event.step))};
+}
+
+void Investigation::note_io(const cpu::Access& access, const backend::Event& event) {
+  if (backend_.accesses(access.address).is_named) return;
+  IoUse& use = io_uses_[{access.address, access.is_write}];
+  ++use.count;
+  use.instructions.try_emplace(event.step.instruction.address, event.step);
+}
+
+std::string Investigation::unhandled_io() const {
+  std::string text;
+  for (const auto& [access, use] : io_uses_) {
+    text += format("[unhandled] {}: {}\n", describer_.data(access.first),
+                   counted(use.count, access.second ? "write" : "read"));
+    for (const auto& [address, step] : use.instructions) text += format("    by {}\n", describer_.instruction(step));
+  }
+  return text;
 }
 
 void Investigation::close_question() {

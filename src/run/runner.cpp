@@ -5,8 +5,8 @@
 #include <future>
 #include <thread>
 
-#include "backend/sim/sim.h"
 #include "run/ordered_results.h"
+#include "run/race.h"
 
 namespace test65::run {
 namespace {
@@ -15,13 +15,6 @@ using Clock = std::chrono::steady_clock;
 
 /// A run that is over sooner than this is not worth a second machine.
 constexpr std::chrono::microseconds helper_delay(1000);
-
-/// Tests that run in order on one machine.
-struct Job {
-  const model::Suite* suite;
-  std::span<const model::Test> tests;
-  std::size_t first_number;
-};
 
 std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state) {
   std::vector<Job> jobs;
@@ -34,36 +27,6 @@ std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state) {
   }
   return jobs;
 }
-
-/// A back end, and how far into a job it is.
-class Seat {
- public:
-  explicit Seat(std::unique_ptr<backend::Backend> backend) : backend_(std::move(backend)) {}
-
-  /// Starts the machine for a test, after running those before it in its job that it has not run.
-  backend::Backend& prepare(const Job& job, std::size_t index) {
-    if (job_ != &job || next_ > index) {
-      job_ = &job;
-      next_ = 0;
-      is_fresh_ = true;
-    }
-    for (;; ++next_) {
-      const model::Test& test = job.tests[next_];
-      if (test.skip) continue;
-      std::exchange(is_fresh_, false) ? backend_->start_fresh(*test.machine) : backend_->carry_over(*test.machine);
-      if (next_ == index) break;
-      run_test(*job.suite, test, *backend_);
-    }
-    ++next_;
-    return *backend_;
-  }
-
- private:
-  std::unique_ptr<backend::Backend> backend_;
-  const Job* job_ = nullptr;
-  std::size_t next_ = 0;
-  bool is_fresh_ = true;
-};
 
 class Runner {
  public:
@@ -85,8 +48,12 @@ class Runner {
   }
 
  private:
+  unsigned thread_count() const {
+    return options_.threads != 0 ? options_.threads : std::thread::hardware_concurrency();
+  }
+
   void lead_helpers() {
-    const std::size_t wanted = options_.threads != 0 ? options_.threads : std::thread::hardware_concurrency();
+    const std::size_t wanted = thread_count();
     std::vector<std::future<void>> others;
     for (std::size_t running = 2; running < std::min(wanted, jobs_.size()); ++running) {
       others.push_back(std::async(std::launch::async, [this] { work(); }));
@@ -108,9 +75,9 @@ class Runner {
   }
 
   void take_jobs(model::InstructionCounts* counts) {
-    Seat seat(backend::make_sim(options_.engine, cancelled_, counts));
+    Seat seat(backend::make_sim(options_.sim, cancelled_, counts));
     // Failed tests run again here. It trails behind, so that a suite with shared state is replayed only once.
-    Seat second_seat(backend::make_sim({options_.engine.kind}, cancelled_));
+    Seat second_seat = make_second_seat();
     for (std::size_t taken = 0; !cancelled_ && (taken = next_job_++) < jobs_.size();) {
       const Job& job = jobs_[taken];
       for (std::size_t index = 0; index < job.tests.size() && !cancelled_; ++index) {
@@ -120,17 +87,31 @@ class Runner {
     }
   }
 
+  /// What runs there is not counted again.
+  Seat make_second_seat() {
+    backend::SimSettings settings = options_.sim;
+    settings.engine.jit = {.verifies = settings.engine.jit.verifies};
+    return Seat(backend::make_sim(std::move(settings), cancelled_));
+  }
+
   model::TestResult result_of(const Job& job, std::size_t index, Seat& seat, Seat& second_seat) {
     const model::Test& test = job.tests[index];
     if (test.skip) return {job.suite, &test};
     const Clock::time_point start = Clock::now();
-    auto [result, questions] = run_test(*job.suite, test, seat.prepare(job, index), options_.tracing);
-    result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    auto [result, questions] = seat.run(job, index, {.tracing = &options_.tracing});
     if (questions.any() && !cancelled_) {
-      model::TestResult explained = investigate(test, second_seat.prepare(job, index), questions);
-      result.failures = std::move(explained.failures);
-      if (!options_.tracing.print) result.trace = std::move(explained.trace);
+      model::TestResult explained = second_seat.run(job, index, {.questions = &questions}).result;
+      if (options_.tracing.print) explained.trace.clear();
+      explained.output = std::move(result.output);
+      explained.verdict = result.verdict;
+      result = std::move(explained);
     }
+    if (result.failures.empty() && racing_call(test) != nullptr) {
+      std::call_once(spare_threads_counted_, [this] { spare_threads_ = static_cast<int>(thread_count()) - 1; });
+      result.failures = RaceFinder([this] { return make_second_seat(); }, spare_threads_).find(job, index, second_seat);
+      if (!result.failures.empty()) result.verdict = model::Verdict::failed;
+    }
+    result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     result.suite = job.suite;
     result.test = &test;
     return result;
@@ -142,6 +123,9 @@ class Runner {
   std::mutex counts_mutex_;
   std::atomic<std::size_t> next_job_ = 0;
   std::atomic<bool> cancelled_ = false;
+  /// Counting the cores reads a file, which most runs need not.
+  std::once_flag spare_threads_counted_;
+  std::atomic<int> spare_threads_ = 0;
 };
 
 }  // namespace

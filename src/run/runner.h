@@ -1,12 +1,12 @@
 #pragma once
 
-#include "machine/engine.h"
+#include "backend/sim/sim.h"
 #include "run/test_run.h"
 
 namespace test65::run {
 
 struct RunOptions {
-  machine::EngineSettings engine{};
+  backend::SimSettings sim{};
   /// 0 for one on each core.
   unsigned threads = 0;
   /// The tests of a suite run in order on one machine.

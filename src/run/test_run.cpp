@@ -1,5 +1,7 @@
 #include "run/test_run.h"
 
+#include <algorithm>
+
 #include "base/format.h"
 #include "run/assertion.h"
 #include "run/call_problems.h"
@@ -7,179 +9,285 @@
 namespace test65::run {
 namespace {
 
+using Kind = model::Failure::Kind;
+
+/// An assertion in a mock can fail millions of times.
+constexpr std::size_t max_failures_of_one_assertion = 3;
+
 class TestRun {
  public:
-  TestRun(const model::Test& test, backend::Backend& backend)
+  TestRun(const model::Suite& suite, const model::Test& test, backend::Backend& backend, const RunMode& mode)
       : test_(test),
         backend_(backend),
-        evaluator_(backend),
-        describer_(*test.symbols, *test.machine, backend.variant()) {}
-
-  void trace(const Tracing& tracing, std::string_view name) {
-    backend_.record(tracer_.emplace(tracing, name, describer_).recording());
-  }
-
-  void answer(const Questions& questions) {
-    backend_.record(investigation_.emplace(questions, describer_).recording());
+        mode_(mode),
+        describer_(*test.symbols, *test.machine, backend.variant()),
+        progress_{Evaluator(backend)} {
+    if (mode.questions != nullptr) {
+      backend.record(investigation_.emplace(*mode.questions, describer_, backend).recording());
+    } else if (mode.tracing != nullptr && mode.tracing->is_on()) {
+      backend.record(tracer_.emplace(*mode.tracing, suite.name_of(test), describer_).recording());
+    } else if (mode.stops_exactly && std::ranges::count(test.machine->rules.is_fault, true) > 0) {
+      backend.record(tracer_.emplace(no_tracing, "", describer_).recording());
+    }
   }
 
   Attempt run() {
-    model::TestResult& result = attempt_.result;
-    try {
-      if (test_.setup) run_block(*test_.setup);
-      run_block(test_.body);
-      if (!has_called_) {
-        throw Fault{
-            test_.span, "runs no code, so it proves nothing", {"call the routine under test with `jsr([name])`"}};
-      }
-    } catch (Fault& fault) {
-      if (tracer_) tracer_->fault(fault.span, fault.label);
-      result.failures.push_back({.span = fault.span, .label = std::move(fault.label), .notes = std::move(fault.notes)});
-    }
+    catching_faults([&] { run_the_rest(); });
+    model::TestResult& result = progress_.attempt.result;
+    Questions& questions = progress_.attempt.questions;
     result.verdict = result.failures.empty() ? model::Verdict::passed : model::Verdict::failed;
-    result.cycles = attempt_.questions.last_cycle = backend_.cycles();
-    attempt_.questions.wants_trace = test_.trace && !result.failures.empty();
-    if (investigation_ && test_.trace) result.trace = investigation_->trace();
-    return std::move(attempt_);
+    result.cycles = questions.last_cycle = backend_.cycles();
+    questions.wants_trace = test_.trace && !result.failures.empty();
+    if (investigation_ && questions.wants_trace) result.trace = investigation_->trace();
+    if (investigation_) result.unhandled = investigation_->unhandled_io();
+    return std::move(progress_.attempt);
   }
 
  private:
-  void run_block(const model::Block& block) {
-    for (const model::Statement& statement : block) {
-      span_ = statement.span;
-      std::visit([this](const auto& action) { carry_out(action); }, statement.action);
+  static inline const Tracing no_tracing;
+
+  /// All that a run which tries an interrupt must put back.
+  struct Progress {
+    Evaluator evaluator;
+    Attempt attempt{};
+    /// The next statement.
+    std::size_t block = 0;
+    std::size_t index = 0;
+    bool has_called = false;
+  };
+
+  class Point final : public RacePoint {
+   public:
+    Point(backend::CallPoint& point, std::function<bool(backend::CallPoint&)> tries)
+        : point_(point), tries_(std::move(tries)) {}
+    const backend::Step& step() const override { return point_.step(); }
+    bool survives() override { return tries_(point_); }
+
+   private:
+    backend::CallPoint& point_;
+    std::function<bool(backend::CallPoint&)> tries_;
+  };
+
+  Evaluator& evaluator() { return progress_.evaluator; }
+  Questions& questions() { return progress_.attempt.questions; }
+  std::vector<model::Failure>& failures() { return progress_.attempt.result.failures; }
+
+  template <typename Act>
+  void catching_faults(Act act) {
+    try {
+      act();
+    } catch (Fault& fault) {
+      if (tracer_) tracer_->fault(fault.span, fault.label);
+      failures().push_back({.span = fault.span, .label = std::move(fault.label), .notes = std::move(fault.notes)});
     }
   }
 
-  void write(std::size_t address, std::uint8_t value) {
-    backend_.write(static_cast<std::uint16_t>(address), value);
-    if (investigation_) investigation_->statement_wrote(static_cast<std::uint16_t>(address), span_);
+  void run_the_rest() {
+    const std::array blocks = {&test_.watches, test_.setup.get(), &test_.body};
+    for (; progress_.block < blocks.size(); ++progress_.block, progress_.index = 0) {
+      const model::Block* block = blocks[progress_.block];
+      while (block != nullptr && progress_.index < block->size()) run_statement((*block)[progress_.index++]);
+    }
+    if (!progress_.has_called) {
+      throw Fault{test_.span, "runs no code, so it proves nothing", {"call the routine under test with `jsr([name])`"}};
+    }
   }
 
-  void carry_out(const model::SetRegister& set) { evaluator_.assign(set.name, *set.value); }
-  void carry_out(const model::FeedReads& feed) {
-    backend_.feed_reads(feed);
+  void run_statement(const model::Statement& statement) {
+    std::visit([&](const auto& action) { carry_out(action, statement.span); }, statement.action);
+  }
+
+  void write(std::uint16_t address, std::span<const std::uint8_t> bytes, const Span& span) {
+    Evaluator::check_range(address, bytes.size(), span);
+    for (const std::uint8_t byte : bytes) {
+      if (investigation_) investigation_->statement_wrote(address, span);
+      backend_.write(address++, byte);
+    }
+  }
+
+  void carry_out(const model::SetRegister& set, const Span& /*span*/) { evaluator().assign(set.name, *set.value); }
+  void carry_out(const model::Let& let, const Span& /*span*/) { evaluator().let(let); }
+  void carry_out(const model::Watch& watch, const Span& /*span*/) { backend_.watch(watch); }
+  void carry_out(const model::WatchStack& /*watch*/, const Span& /*span*/) { backend_.watch_stack(); }
+  void carry_out(const model::CountInstructions& /*count*/, const Span& /*span*/) { backend_.count_instructions(); }
+  void carry_out(const model::InterruptAt& interrupt, const Span& /*span*/) { backend_.interrupt_at(interrupt); }
+
+  void carry_out(const model::InterruptAfter& interrupt, const Span& /*span*/) {
+    backend_.interrupt_after(static_cast<std::uint64_t>(std::max<std::int64_t>(evaluator().value(*interrupt.cycle), 0)),
+                             interrupt.kind);
+  }
+
+  void carry_out(const model::FeedReads& feed, const Span& /*span*/) {
+    backend_.feed_reads(feed, evaluator().bytes(*feed.values));
     if (tracer_) tracer_->add_port(feed.address);
   }
 
-  void carry_out(const model::Watch& watch) { backend_.watch(watch); }
-  void carry_out(const model::CountInstructions& /*count*/) { backend_.count_instructions(); }
-  void carry_out(const model::RaiseInterrupt& interrupt) { backend_.raise_interrupt(interrupt); }
-
-  void carry_out(const model::Mock& mock) {
-    backend_.mock(mock, [this, &mock, arrivals = std::size_t{0}]() mutable {
-      const Span call = span_;
-      run_block(mock.rounds[std::min(arrivals++, mock.rounds.size() - 1)]);
-      span_ = call;
+  void carry_out(const model::Mock& mock, const Span& /*span*/) {
+    backend_.mock(mock, [this, &mock](std::size_t earlier_times) {
+      for (const model::Statement& statement : mock.rounds[std::min(earlier_times, mock.rounds.size() - 1)])
+        run_statement(statement);
     });
   }
 
-  void carry_out(const model::Store& store) {
+  void carry_out(const model::Store& store, const Span& span) {
     using Width = model::Store::Width;
-    const std::uint16_t address = evaluator_.address(*store.address);
-    const std::int64_t value = evaluator_.value(*store.value);
-    if (store.width == Width::word || (store.width != Width::byte && value > 0xFF)) {
-      const std::uint16_t word = Evaluator::as_word(value, store.value->span);
-      Evaluator::check_range(address, 2, store.address->span);
-      write(address, static_cast<std::uint8_t>(word));
-      write(address + 1U, static_cast<std::uint8_t>(word >> 8));
-      return;
-    }
-    if (store.width == Width::by_value_or_word && address != 0xFFFF && backend_.read(address + 1U) != 0) {
-      throw Fault{span_,
+    const std::uint16_t address = evaluator().address(*store.address);
+    const std::int64_t value = evaluator().value(*store.value);
+    const bool is_word = store.width == Width::word || (store.width != Width::byte && value > 0xFF);
+    if (store.width == Width::by_value_or_word && !is_word && address != 0xFFFF && backend_.read(address + 1U) != 0) {
+      throw Fault{span,
                   format("looks like a word but stores one byte, and the next holds {}",
                          hex_and_decimal(backend_.read(address + 1U))),
                   {format("write `{0}.w = {1}` for two bytes, or `{0}.b = {1}` for one", store.address->span.text(),
                           store.value->span.text())}};
     }
-    write(address, Evaluator::as_byte(value, store.value->span));
+    write(address,
+          Evaluator::encode(value,
+                            store.width == Width::double_word ? 4
+                            : is_word                         ? 2
+                                                              : 1,
+                            store.value->span),
+          span);
   }
 
-  void carry_out(const model::Fill& fill) {
-    const std::uint16_t address = evaluator_.address(*fill.address);
-    const std::uint64_t size = evaluator_.size(*fill.size);
-    const std::uint8_t value = evaluator_.byte(*fill.value);
-    Evaluator::check_range(address, size, span_);
-    for (std::size_t offset = 0; offset < size; ++offset) write(address + offset, value);
+  void carry_out(const model::StoreItems& store, const Span& span) {
+    const std::uint16_t address = evaluator().address(*store.address);
+    write(address, evaluator().bytes(*store.items), span);
   }
 
-  void carry_out(const model::Dump& dump) {
-    const std::uint16_t address = evaluator_.address(*dump.address);
-    Bytes bytes(std::min<std::uint64_t>(evaluator_.size(*dump.size), cpu::address_count - address));
-    for (std::size_t offset = 0; offset < bytes.size(); ++offset) {
-      bytes[offset] = backend_.read(static_cast<std::uint16_t>(address + offset));
-    }
-    const std::string text = describer_.dump(address, bytes);
-    if (!tracer_ || !tracer_->print(text)) attempt_.result.output += text;
+  void carry_out(const model::Fill& fill, const Span& span) {
+    const std::uint16_t address = evaluator().address(*fill.address);
+    const std::uint64_t size = evaluator().size(*fill.size);
+    const std::uint8_t value = evaluator().byte(*fill.value);
+    Evaluator::check_range(address, size, span);
+    write(address, Bytes(size, value), span);
   }
 
-  void carry_out(const model::Assert& assertion) {
-    std::optional<FailedAssertion> failed = check_assertion(assertion, evaluator_, describer_);
+  void carry_out(const model::Dump& dump, const Span& /*span*/) {
+    std::uint16_t address = evaluator().address(*dump.address);
+    const std::uint16_t start = address;
+    Bytes bytes(std::min<std::uint64_t>(evaluator().size(*dump.size), cpu::address_count - address));
+    for (std::uint8_t& byte : bytes) byte = backend_.read(address++);
+    const std::string text = describer_.dump(start, bytes);
+    if (!tracer_ || !tracer_->print(text)) progress_.attempt.result.output += text;
+  }
+
+  void carry_out(const model::Assert& assertion, const Span& /*span*/) {
+    if (const auto known = times_failed_.find(&assertion);
+        known != times_failed_.end() && known->second == max_failures_of_one_assertion)
+      return;
+    std::optional<FailedAssertion> failed = check_assertion(assertion, evaluator(), describer_);
     if (!failed) return;
+    ++times_failed_[&assertion];
     if (tracer_) tracer_->failed(failed->failure.span, failed->failure.label);
     for (const std::uint16_t address : failed->wrong_bytes) {
-      attempt_.questions.wrong_bytes.push_back(address);
+      questions().wrong_bytes.push_back(address);
       if (investigation_) failed->failure.notes.push_back(investigation_->last_writer(address));
     }
-    attempt_.result.failures.push_back(std::move(failed->failure));
+    failures().push_back(std::move(failed->failure));
   }
 
-  void carry_out(const model::Call& call) {
-    backend::CallRequest request{call, evaluator_.address(*call.target)};
-    if (call.stop_address != nullptr) request.stop_address = evaluator_.address(*call.stop_address);
+  backend::CallRequest request_for(const model::Call& call) {
+    backend::CallRequest request{call};
+    if (call.target != nullptr) request.target = evaluator().address(*call.target);
+    if (call.stop_address != nullptr) request.stop_address = evaluator().address(*call.stop_address);
     if (test_.cycle_limit) request.cycle_limit = std::min(*test_.cycle_limit, cpu::no_cycle_limit);
-    has_called_ = true;
-    if (investigation_) investigation_->call_begins();
-    if (tracer_) tracer_->call_begins(request.target);
-    const backend::CallResult result = backend_.call(request);
-    for (const backend::Violation& violation : result.violations) report(violation);
-
-    evaluator_.set_timed_out(result.timed_out());
-    if (result.timed_out() && call.timeout_is_expected != nullptr && evaluator_.value(*call.timeout_is_expected) != 0)
-      return;
-    std::string problem = problem_with(request, result, describer_);
-    if (problem.empty()) return;
-    attempt_.questions.has_fault_in_call = true;
-    std::vector<std::string> notes = investigation_ ? investigation_->way_to(result.step) : std::vector<std::string>();
-    notes.insert(notes.begin(), describer_.instruction_and_registers(result.step));
-    throw Fault{span_, std::move(problem), std::move(notes)};
+    if (!call.contract || !call.contract->writes) return request;
+    request.allowed_writes.emplace();
+    for (const auto& [first, last] : *call.contract->writes) {
+      const model::AddressRange range{evaluator().address(*first), evaluator().address(*last) + 1U};
+      if (range.end <= range.begin) throw Fault{first->span.through(last->span), "ends before it starts"};
+      request.allowed_writes->push_back(range);
+    }
+    return request;
   }
 
-  void report(const backend::Violation& violation) {
-    ++attempt_.questions.violations;
-    model::Failure failure{model::Failure::Kind::forbidden_access, span_, problem_with(violation, describer_)};
-    if (violation.step) {
-      failure.notes = describer_.callers(violation.open_calls);
-      failure.notes.insert(failure.notes.begin(), describer_.instruction_and_registers(*violation.step));
+  void carry_out(const model::Call& call, const Span& span) {
+    backend::CallRequest request = request_for(call);
+    const cpu::Registers entry = call.contract ? backend_.registers() : cpu::Registers();
+    progress_.has_called = true;
+    if (investigation_) investigation_->call_begins();
+    if (tracer_ && !call.handler) tracer_->call_begins(request.target);
+    const auto judge = [&](const backend::CallResult& result) { judge_call(request, result, entry, span); };
+    if (call.contract && call.contract->survives && mode_.at_each_point) {
+      request.at_each_point = [&](backend::CallPoint& at) {
+        Point point(at, [&](backend::CallPoint& chosen) { return passes_with_interrupt(chosen, judge); });
+        return mode_.at_each_point(point);
+      };
     }
-    attempt_.result.failures.push_back(std::move(failure));
+    judge(backend_.call(request));
+  }
+
+  template <typename Judge>
+  bool passes_with_interrupt(backend::CallPoint& point, const Judge& judge) {
+    Progress saved = progress_;
+    catching_faults([&] {
+      point.try_interrupt([&](const backend::CallResult& result) {
+        judge(result);
+        run_the_rest();
+      });
+    });
+    return std::exchange(progress_, std::move(saved)).attempt.result.failures.empty();
+  }
+
+  void judge_call(const backend::CallRequest& request, const backend::CallResult& result, const cpu::Registers& entry,
+                  const Span& span) {
+    const model::Call& call = request.rules;
+    evaluator().note_call(result);
+    questions().lists_io = questions().lists_io || result.touched_listed_io;
+    for (const backend::Violation& violation : result.violations) report(violation, call, span);
+    if (result.timed_out() && call.timeout_is_expected != nullptr && evaluator().value(*call.timeout_is_expected) != 0)
+      return;
+    if (std::string problem = problem_with(request, result, describer_); !problem.empty()) {
+      questions().has_fault_in_call = true;
+      std::vector<std::string> notes =
+          investigation_ ? investigation_->way_to(result.step) : std::vector<std::string>();
+      notes.insert(notes.begin(), describer_.instruction_and_registers(result.step));
+      if (std::string advice = advice_on(result, *test_.machine); !advice.empty()) notes.push_back(std::move(advice));
+      throw Fault{span, std::move(problem), std::move(notes)};
+    }
+    if (call.contract) check_preserved(*call.contract, entry);
+  }
+
+  void report(const backend::Violation& violation, const model::Call& call, const Span& span) {
+    ++questions().violations;
+    std::vector<std::string> notes = describer_.callers(violation.open_calls);
+    if (violation.step) notes.insert(notes.begin(), describer_.instruction_and_registers(*violation.step));
+    if (violation.is_fault) throw Fault{span, problem_with(violation, describer_), std::move(notes)};
+    const bool breaks_contract = violation.kind == model::Violation::outside_contract;
+    failures().push_back({.kind = breaks_contract ? Kind::assertion : Kind::forbidden_access,
+                          .span = breaks_contract ? call.contract->writes_span : span,
+                          .label = problem_with(violation, describer_),
+                          .notes = std::move(notes)});
+  }
+
+  void check_preserved(const model::Contract& contract, const cpu::Registers& entry) {
+    for (const auto& [name, span] : contract.preserved) {
+      const std::uint8_t before = register_value(entry, name);
+      const std::uint8_t after = register_value(backend_.registers(), name);
+      if (before == after) continue;
+      ++questions().changed_registers;
+      failures().push_back({Kind::assertion, span,
+                            format("is not preserved: {} was {} at entry, and is {}", span.text(),
+                                   hex_and_decimal(before), hex_and_decimal(after))});
+      if (investigation_) failures().back().notes = investigation_->last_changer(name);
+    }
   }
 
   const model::Test& test_;
   backend::Backend& backend_;
-  Evaluator evaluator_;
+  const RunMode& mode_;
   Describer describer_;
+  Progress progress_;
   std::optional<Investigation> investigation_;
   std::optional<Tracer> tracer_;
-  Attempt attempt_;
-  /// Of the current statement.
-  Span span_;
-  bool has_called_ = false;
+  std::map<const model::Assert*, std::size_t> times_failed_;
 };
 
 }  // namespace
 
-Attempt run_test(const model::Suite& suite, const model::Test& test, backend::Backend& backend,
-                 const Tracing& tracing) {
-  TestRun run(test, backend);
-  if (tracing.is_on()) run.trace(tracing, suite.name_of(test));
-  return run.run();
-}
-
-model::TestResult investigate(const model::Test& test, backend::Backend& backend, const Questions& questions) {
-  TestRun run(test, backend);
-  run.answer(questions);
-  return run.run().result;
+Attempt run_test(const model::Suite& suite, const model::Test& test, backend::Backend& backend, const RunMode& mode) {
+  return TestRun(suite, test, backend, mode).run();
 }
 
 }  // namespace test65::run

@@ -35,7 +35,8 @@ void Drive::step() {
   const cpu::Op op = state.instruction_at(start).op;
   const bool is_tracked = (op == cpu::Op::jsr && static_cast<std::uint8_t>(state.s - 2) >= state.tracked_stack) ||
                           ((op == cpu::Op::rts || op == cpu::Op::rti) && state.s >= state.tracked_stack);
-  if (is_tracked || (state.traps[start] & cpu::trap::pause) != 0) note(state.cycles << 16 | start);
+  const bool is_of_paused_kind = (state.pauses & cpu::pause_before::kinds_of(state.instruction_at(start))) != 0;
+  if (is_tracked || is_of_paused_kind || (state.traps[start] & cpu::trap::pause) != 0) note(state.cycles << 16 | start);
   machine_.step();
   if ((cpu::halts(op) || (cpu::can_get_stuck(op) && state.pauses_when_stuck)) && state.pc == start) get_unstuck();
 }
@@ -46,10 +47,12 @@ void Drive::get_unstuck() {
   state.pc = static_cast<std::uint16_t>(state.pc + state.instruction_at(state.pc).length());
 }
 
-void Drive::on_read(std::uint16_t address, cpu::Purpose purpose) {
+std::optional<std::uint8_t> Drive::on_read(std::uint16_t address, cpu::Purpose purpose) {
   // The fast engines take the trap for a fetch only where it comes with a pause.
-  if (purpose == cpu::Purpose::fetch && (machine_.state().traps[address] & cpu::trap::pause) == 0) return;
+  if (purpose == cpu::Purpose::fetch && (machine_.state().traps[address] & cpu::trap::pause) == 0) return std::nullopt;
   note(~(address | static_cast<unsigned>(purpose) << 24));
+  if (address % 4 == 1 && purpose != cpu::Purpose::fetch) return static_cast<std::uint8_t>(events_ >> 32);
+  return std::nullopt;
 }
 
 bool Drive::on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) {

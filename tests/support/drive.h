@@ -35,7 +35,7 @@ class Drive final : public machine::Observer {
   void step();
   void get_unstuck();
   void note(std::uint64_t event) { events_ = (events_ ^ event) * 0x100000001B3; }
-  void on_read(std::uint16_t address, cpu::Purpose purpose) override;
+  std::optional<std::uint8_t> on_read(std::uint16_t address, cpu::Purpose purpose) override;
   bool on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) override;
 
   machine::Machine& machine_;

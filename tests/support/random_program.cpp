@@ -25,7 +25,6 @@ class Generator {
                          one_in(3) ? machine::Board::c64 : machine::Board::plain_ram};
     program_.engine = engine();
     program_.pauses_when_stuck = !one_in(6);
-    program_.pauses_at_undocumented = one_in(6);
     program_.counts_opcodes = one_in(6);
     program_.origin = static_cast<std::uint16_t>(
         pick({0x0800, 0x08C0, 0x10F0, 0x0180, 0x0090, 0x9FD0, 0xCFC0, 0xE100, 0xFD00}) + below(16));
@@ -120,6 +119,9 @@ class Generator {
       round.watched.emplace_back(address,
                                  pick({machine::watch::reads, machine::watch::all_reads, machine::watch::writes}));
     }
+    if (one_in(4)) round.paused_kinds = low(below(8));
+    if (one_in(5)) round.free_ranges = {{0x10, 0x14 + below(8)}, {0x3000, pick({0x3004, 0x3100, 0x3300})}};
+    round.takes_detours = !program_.counts_opcodes && one_in(4);
     std::uint64_t limit = 0;
     for (unsigned count = 1 + below(3); count > 0; --count) round.limits.push_back(limit += 2000 + below(9000));
     return round;
@@ -138,7 +140,6 @@ void load(const RandomProgram& program, machine::Machine& machine) {
   // A program that runs off into empty memory comes back through BRK.
   const std::array vector = {static_cast<std::uint8_t>(program.origin), static_cast<std::uint8_t>(program.origin >> 8)};
   machine.state().pauses_when_stuck = program.pauses_when_stuck;
-  machine.state().pauses_at_undocumented = program.pauses_at_undocumented;
   if (program.counts_opcodes) machine.count_opcodes();
   // These add up over resets, and the reference is never reset.
   if (program.counts_opcodes && program.rounds.size() == 1) machine.count_addresses();
@@ -159,8 +160,17 @@ Trail play(const RandomProgram::Round& round, machine::Machine& machine, Driver 
   Drive drive(machine, driver);
   machine.state().set_registers(round.registers);
   machine.state().tracked_stack = round.tracked_stack;
+  machine.state().pauses = round.paused_kinds;
+  machine.watch_data_writes_outside(RandomProgram::Round().free_ranges);
   for (const std::uint64_t limit : round.limits) {
     drive.run_to(limit);
+    if (round.takes_detours && driver == Driver::engine) {
+      const machine::Snapshot snapshot = machine.snapshot();
+      Drive(machine, driver).run_to(limit + 5000);
+      machine.restore(snapshot);
+      machine.set_observer(&drive);
+    }
+    machine.watch_data_writes_outside(round.free_ranges);
     // After the first stretch, so that the traps meet code that is already compiled.
     for (const std::uint16_t address : round.pauses) machine.add_pause(address);
     for (const auto& [address, accesses] : round.watched) machine.watch(address, accesses);

@@ -17,13 +17,17 @@ struct RandomProgram {
     std::uint16_t tracked_stack = cpu::no_tracked_calls;
     std::vector<std::uint16_t> pauses;
     std::vector<std::pair<std::uint16_t, std::uint8_t>> watched;
+    std::uint8_t paused_kinds = 0;
+    /// Data writes elsewhere are watched.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> free_ranges = {{0, cpu::address_count}};
+    /// After each stretch, the machine runs on and then goes back.
+    bool takes_detours = false;
     std::vector<std::uint64_t> limits;
   };
 
   machine::Hardware hardware;
   machine::EngineSettings engine;
   bool pauses_when_stuck = true;
-  bool pauses_at_undocumented = false;
   bool counts_opcodes = false;
   std::uint16_t origin = 0;
   std::vector<Instruction> code;

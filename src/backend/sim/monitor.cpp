@@ -1,20 +1,28 @@
 #include "backend/sim/monitor.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace test65::backend {
 namespace {
 
+using cpu::Purpose;
 using Kind = model::Violation;
 namespace watch_for = machine::watch;
 
 constexpr std::uint8_t bit_of(Kind kind) { return static_cast<std::uint8_t>(1U << static_cast<unsigned>(kind)); }
+/// The rules never give a place for a contract, so its bit is free.
+constexpr std::uint8_t is_listed_io = bit_of(Kind::outside_contract);
 constexpr std::uint8_t is_rom = 1U << model::violation_count;
 
-/// In the order of model::Violation. An uninitialized byte is also watched for the write that ends that.
-constexpr std::array<std::uint8_t, model::violation_count> accesses_checked = {
-    watch_for::writes, watch_for::all_reads | watch_for::writes, watch_for::all_reads | watch_for::writes,
-    watch_for::reads | watch_for::writes};
+constexpr std::uint16_t stack_bottom = 0x100;
+
+/// Uninitialized bytes are also watched for the write that ends that.
+std::uint8_t accesses_checked(Kind kind, const model::Rules& rules) {
+  const bool checks_fetches =
+      kind == Kind::outside_segments || (kind == Kind::uninitialized && rules.checks_uninitialized_fetches);
+  return watch_for::writes | (kind == Kind::read_only ? 0 : checks_fetches ? watch_for::all_reads : watch_for::reads);
+}
 
 void set_bits(std::vector<std::uint8_t>& bytes, std::span<const model::AddressRange> ranges, std::uint8_t bits) {
   for (const model::AddressRange& range : ranges) {
@@ -25,40 +33,95 @@ void set_bits(std::vector<std::uint8_t>& bytes, std::span<const model::AddressRa
 
 }  // namespace
 
-Monitor::Monitor(machine::Machine& machine, const model::Rules& rules) : machine_(machine) {
-  machine.set_observer(this);
-  machine.state().pauses_at_undocumented = rules.forbids_undocumented;
-  machine.state().pauses_when_stuck = rules.forbids_endless_jump;
+model::AddressRange io_range(const cpu::State& state) {
+  if (state.variant == cpu::Variant::ricoh_2a03) return model::nes_ports;
+  return state.banks[model::c64_io.begin >> cpu::window_shift] == cpu::device_bank ? model::c64_io
+                                                                                   : model::AddressRange();
+}
+
+Monitor::Monitor(machine::Machine& machine) : machine_(machine) { machine.set_observer(this); }
+
+void Monitor::set_rules(const model::Rules& rules) {
+  const model::Rules* earlier = std::exchange(rules_, &rules);
+  if (earlier != nullptr && *earlier == rules) return;
+  marks_.clear();
   std::vector<std::uint8_t> watched;
-  set_bits(rules_, rules.read_only, is_rom);
-  set_bits(watched, rules.read_only, watch_for::writes);
-  for (std::size_t kind = 0; kind < model::violation_count; ++kind) {
-    set_bits(rules_, rules.checked[kind], bit_of(static_cast<Kind>(kind)));
-    set_bits(watched, rules.checked[kind], accesses_checked[kind]);
+  const auto add = [&](std::span<const model::AddressRange> ranges, std::uint8_t mark, std::uint8_t accesses) {
+    set_bits(marks_, ranges, mark);
+    set_bits(watched, ranges, accesses);
+  };
+  add(rules.read_only, is_rom, watch_for::writes);
+  add(rules.listed_io, is_listed_io, watch_for::reads | watch_for::writes);
+  for (std::size_t index = 0; index < model::violation_count; ++index) {
+    const auto kind = static_cast<Kind>(index);
+    add(rules.checked[index], bit_of(kind), accesses_checked(kind, rules));
   }
-  if (!watched.empty()) machine.watch_always(std::span(watched).first<cpu::address_count>());
+  if (!watched.empty()) machine_.watch_always(std::span(watched).first<cpu::address_count>());
+  for (const std::uint16_t address : std::exchange(initialized_, {})) initialize(address);
 }
 
-void Monitor::reset() {
-  for (const std::uint16_t address : initialized_) rules_[address] |= bit_of(Kind::uninitialized);
-  initialized_.clear();
+void Monitor::forget_initialized(std::size_t count_to_keep) {
+  for (; initialized_.size() > count_to_keep; initialized_.pop_back())
+    marks_[initialized_.back()] |= bit_of(Kind::uninitialized);
+}
+
+void Monitor::reset(bool keeps_memory) {
+  if (!keeps_memory) forget_initialized(0);
   ports_.clear();
-  violations_.clear();
+  machine_.state().pauses = rules_->forbids_undocumented ? cpu::pause_before::undocumented : 0;
 }
 
-void Monitor::feed_reads(const model::FeedReads& feed) {
+void Monitor::restore(Snapshot snapshot) {
+  ports_ = std::move(snapshot.ports);
+  call = std::move(snapshot.call);
+  set_contract(call.allowed_writes);
+  forget_initialized(snapshot.initialized);
+}
+
+void Monitor::feed_reads(const model::FeedReads& feed, Bytes values) {
   Port& port = ports_[feed.address];
-  port.feed = feed.values;
-  port.last_repeats = feed.last_repeats;
+  port.feed = &feed;
+  port.unread = std::move(values);
+  std::ranges::reverse(port.unread);
   initialize(feed.address);
-  machine_.watch(feed.address, watch_for::all_reads | watch_for::writes);
+  watch({.address = feed.address, .reads = true, .writes = true});
 }
 
 void Monitor::watch(const model::Watch& watch) {
   Port& port = ports_[watch.address];
   port.history = std::max<std::size_t>(port.history, watch.history);
+  port.opening = std::max<std::size_t>(port.opening, watch.opening);
+  port.accesses.is_named = port.accesses.is_named || !watch.arrivals;
   if (watch.reads) machine_.watch(watch.address, watch_for::all_reads);
   if (watch.writes) machine_.watch(watch.address, watch_for::writes);
+  if (watch.arrivals) machine_.add_pause(watch.address);
+}
+
+void Monitor::watch_stack() {
+  for (std::uint16_t address = stack_bottom; address < stack_bottom + cpu::page_size; ++address)
+    machine_.watch(address, watch_for::writes);
+  machine_.watch(stack_bottom, watch_for::reads);
+  machine_.state().pauses |= cpu::pause_before::new_stack;
+}
+
+void Monitor::set_contract(const std::optional<std::vector<model::AddressRange>>& allowed_writes) {
+  if (contract_ == allowed_writes) return;
+  contract_ = allowed_writes;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> ranges;
+  for (const model::AddressRange& range : allowed_writes.value_or(model::everything_but({})))
+    ranges.emplace_back(range.begin, range.end);
+  machine_.watch_data_writes_outside(ranges);
+}
+
+void Monitor::begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes) {
+  call = {.allowed_writes = allowed_writes, .lowest_stack = machine_.state().s};
+  set_contract(allowed_writes);
+}
+
+void Monitor::note_arrival() {
+  Port* port = port_at(machine_.state().pc);
+  if (port != nullptr && port->accesses.arrivals++ < port->opening)
+    port->accesses.first_arrivals.push_back(machine_.state().registers());
 }
 
 Monitor::Port* Monitor::port_at(std::uint16_t address) {
@@ -66,11 +129,20 @@ Monitor::Port* Monitor::port_at(std::uint16_t address) {
   return found == ports_.end() ? nullptr : &found->second;
 }
 
+const Accesses& Monitor::accesses(std::uint16_t address) const {
+  static const Accesses none;
+  const auto found = ports_.find(address);
+  return found == ports_.end() ? none : found->second.accesses;
+}
+
 void Monitor::initialize(std::uint16_t address) {
-  if ((rules_at(address) & bit_of(Kind::uninitialized)) == 0) return;
-  rules_[address] ^= bit_of(Kind::uninitialized);
+  const bool is_ram = machine_.state().banks[address >> cpu::window_shift] != cpu::device_bank;
+  if ((marks_at(address) & bit_of(Kind::uninitialized)) == 0 || !is_ram) return;
+  marks_[address] ^= bit_of(Kind::uninitialized);
   initialized_.push_back(address);
-  if (rules_[address] == 0 && port_at(address) == nullptr) machine_.stop_watching(address);
+  const bool is_watched_stack =
+      address / cpu::page_size == 1 && (machine_.state().pauses & cpu::pause_before::new_stack) != 0;
+  if (marks_[address] == 0 && port_at(address) == nullptr && !is_watched_stack) machine_.stop_watching(address);
 }
 
 void Monitor::poke(std::uint16_t address, std::uint8_t value) {
@@ -81,7 +153,7 @@ void Monitor::poke(std::uint16_t address, std::uint8_t value) {
 
 std::uint8_t Monitor::next_read(std::uint16_t address) const {
   const auto port = ports_.find(address);
-  return port == ports_.end() || port->second.feed.empty() ? machine_.peek(address) : port->second.feed.front();
+  return port == ports_.end() || port->second.unread.empty() ? machine_.peek(address) : port->second.unread.back();
 }
 
 std::uint8_t Monitor::final_byte(std::uint16_t address) const {
@@ -89,40 +161,77 @@ std::uint8_t Monitor::final_byte(std::uint16_t address) const {
   return port != ports_.end() && port->second.last_stored ? *port->second.last_stored : next_read(address);
 }
 
-void Monitor::check(std::uint8_t broken_rules, std::uint16_t address, cpu::Purpose purpose, bool is_write) {
-  if (purpose != cpu::Purpose::data) broken_rules &= static_cast<std::uint8_t>(~bit_of(Kind::unauthorized));
-  for (std::size_t index = 0; broken_rules != 0 && index < model::violation_count; ++index) {
+/// At an address where that kind is looked for.
+bool Monitor::breaks(Kind kind, const cpu::Access& access) const {
+  const cpu::State& state = machine_.state();
+  const cpu::BankId bank = state.banks[access.address >> cpu::window_shift];
+  const bool is_fetch = access.purpose == Purpose::fetch;
+  switch (kind) {
+    case Kind::read_only: return access.is_write && bank != cpu::device_bank;
+    case Kind::outside_segments: return true;
+    case Kind::uninitialized:
+      return !access.is_write && (!is_fetch || rules_->checks_uninitialized_fetches) && bank == cpu::ram_bank &&
+             access.address >= state.first_plain_ram &&
+             !(ports_.contains(access.address) && ports_.at(access.address).feed != nullptr);
+    case Kind::unauthorized: return access.purpose == Purpose::data;
+    case Kind::stack_wrap: return access.purpose == Purpose::stack;
+    case Kind::unnamed_io:
+      return !is_fetch && io_range(state).contains(access.address) && !accesses(access.address).is_named;
+    case Kind::outside_contract: return access.is_write && access.purpose == Purpose::data && !call.is_in_handler;
+  }
+  return false;
+}
+
+void Monitor::check(const cpu::Access& access) {
+  std::uint8_t looked_for = marks_at(access.address);
+  if ((looked_for & is_listed_io) != 0 && breaks(Kind::unnamed_io, access)) call.touched_listed_io = true;
+  looked_for &= static_cast<std::uint8_t>(~(is_listed_io | is_rom));
+  if ((machine_.state().traps[access.address] & cpu::trap::data_write) != 0)
+    looked_for |= bit_of(Kind::outside_contract);
+  for (std::size_t index = 0; looked_for >> index != 0 && !call.has_fault; ++index) {
     const auto kind = static_cast<Kind>(index);
-    const auto is_same = [&](const Violation& known) { return known.kind == kind && known.address == address; };
-    if ((broken_rules & bit_of(kind)) == 0 || violations_.size() == max_violations ||
-        std::ranges::any_of(violations_, is_same))
+    if ((looked_for & bit_of(kind)) == 0 || !breaks(kind, access)) continue;
+    call.has_fault = rules_->is_fault[index];
+    const auto is_same = [&](const Violation& known) { return known.kind == kind && known.address == access.address; };
+    if (!call.has_fault && (call.violations.size() == max_violations || std::ranges::any_of(call.violations, is_same)))
       continue;
-    violations_.push_back({kind, address, is_write, purpose == cpu::Purpose::fetch});
+    call.violations.push_back(
+        {kind, access.address, access.is_write, access.purpose == Purpose::fetch, call.has_fault});
   }
 }
 
-void Monitor::on_read(std::uint16_t address, cpu::Purpose purpose) {
-  check(rules_at(address) & static_cast<std::uint8_t>(~(is_rom | bit_of(Kind::read_only))), address, purpose, false);
+std::optional<std::uint8_t> Monitor::on_read(std::uint16_t address, Purpose purpose) {
+  check({address, 0, purpose, false});
+  if (purpose == Purpose::stack && address == stack_bottom) --call.stack_wraps;
   Port* port = port_at(address);
-  if (port == nullptr) return;
+  if (port == nullptr) return std::nullopt;
   ++port->accesses.reads;
-  if (port->feed.empty()) return;
-  machine_.poke(address, port->feed.front());
-  if (port->feed.size() > 1 || !port->last_repeats) port->feed = port->feed.subspan(1);
+  if (port->unread.empty()) return std::nullopt;
+  const std::uint8_t value = port->unread.back();
+  if (port->unread.size() > 1 || !port->feed->last_repeats) port->unread.pop_back();
+  if (port->feed->stays) machine_.poke(address, value);
+  return value;
 }
 
-bool Monitor::on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) {
+bool Monitor::on_write(std::uint16_t address, std::uint8_t value, Purpose purpose) {
+  check({address, value, purpose, true});
   initialize(address);
-  const std::uint8_t rules = rules_at(address);
-  check(rules & static_cast<std::uint8_t>(~is_rom), address, purpose, true);
-  if (Port* port = (rules & is_rom) != 0 ? &ports_[address] : port_at(address)) {
-    port->last_stored = value;
-    ++port->accesses.writes;
-    std::deque<std::uint8_t>& written = port->accesses.written;
-    if (port->history > 0) written.push_back(value);
-    if (written.size() > port->history) written.pop_front();
+  if (purpose == Purpose::stack) {
+    note_stack(address - stack_bottom - 1);
+    if (address == stack_bottom) ++call.stack_wraps;
   }
-  return (rules & is_rom) == 0;
+  const bool is_protected = (marks_at(address) & is_rom) != 0;
+  if (Port* port = is_protected ? &ports_[address] : port_at(address)) {
+    Accesses& seen = port->accesses;
+    port->last_stored = value;
+    if (seen.writes++ < port->opening) seen.first_writes.push_back(value);
+    // Dropping the oldest in batches keeps each write cheap.
+    const auto kept = static_cast<std::ptrdiff_t>(port->history);
+    if (seen.last_writes.size() > 2 * port->history)
+      seen.last_writes.erase(seen.last_writes.begin(), seen.last_writes.end() - kept);
+    seen.last_writes.push_back(value);
+  }
+  return !is_protected;
 }
 
 }  // namespace test65::backend

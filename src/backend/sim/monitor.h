@@ -12,51 +12,91 @@ namespace test65::backend {
 
 class Monitor final : private machine::Observer {
  public:
-  Monitor(machine::Machine& machine, const model::Rules& rules);
+  struct Port {
+    Accesses accesses;
+    std::size_t history = 0;
+    std::size_t opening = 0;
+    const model::FeedReads* feed = nullptr;
+    /// The values that reads have yet to take, the next one last.
+    Bytes unread;
+    std::optional<std::uint8_t> last_stored;
+  };
+
+  /// What is known about the current call.
+  struct CallNotes {
+    std::optional<std::vector<model::AddressRange>> allowed_writes{};
+    bool is_in_handler = false;
+    /// The lowest that S has been, counting on below zero where it wraps.
+    int lowest_stack = 0;
+    int stack_wraps = 0;
+    std::vector<Violation> violations{};
+    bool has_fault = false;
+    bool touched_listed_io = false;
+  };
+
+  struct Snapshot {
+    std::unordered_map<std::uint16_t, Port> ports;
+    CallNotes call;
+    std::size_t initialized;
+  };
+
+  explicit Monitor(machine::Machine& machine);
   Monitor(const Monitor&) = delete;
   Monitor& operator=(const Monitor&) = delete;
   ~Monitor() = default;
 
-  /// Forgets all but the rules. The machine's watches must be restored with it.
-  void reset();
+  /// The rules must outlive their use.
+  void set_rules(const model::Rules& rules);
+  const model::Rules& rules() const { return *rules_; }
 
-  void feed_reads(const model::FeedReads& feed);
+  /// Forgets what the last test asked for and, unless `keeps_memory`, what it gave values to. The machine's watches
+  /// must be restored with it.
+  void reset(bool keeps_memory);
+  Snapshot snapshot() const { return {ports_, call, initialized_.size()}; }
+  void restore(Snapshot snapshot);
+
+  void feed_reads(const model::FeedReads& feed, Bytes values);
   void watch(const model::Watch& watch);
+  void watch_stack();
+
+  void begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes);
+  void note_arrival();
+  void note_stack(int stack) { call.lowest_stack = std::min(call.lowest_stack, stack - 0x100 * call.stack_wraps); }
 
   /// A statement's write, which no rule stops.
   void poke(std::uint16_t address, std::uint8_t value);
 
-  const Accesses& accesses(std::uint16_t address) { return ports_[address].accesses; }
+  const Accesses& accesses(std::uint16_t address) const;
   std::uint8_t next_read(std::uint16_t address) const;
   std::uint8_t final_byte(std::uint16_t address) const;
 
-  std::vector<Violation>& violations() { return violations_; }
+  CallNotes call;
 
  private:
-  struct Port {
-    Accesses accesses;
-    std::size_t history = 0;
-    /// The values that reads have yet to take.
-    std::span<const std::uint8_t> feed;
-    bool last_repeats = false;
-    std::optional<std::uint8_t> last_stored;
-  };
-
-  void on_read(std::uint16_t address, cpu::Purpose purpose) override;
+  std::optional<std::uint8_t> on_read(std::uint16_t address, cpu::Purpose purpose) override;
   bool on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) override;
 
-  std::uint8_t rules_at(std::uint16_t address) const { return rules_.empty() ? 0 : rules_[address]; }
+  std::uint8_t marks_at(std::uint16_t address) const { return marks_.empty() ? 0 : marks_[address]; }
   Port* port_at(std::uint16_t address);
-  void check(std::uint8_t broken_rules, std::uint16_t address, cpu::Purpose purpose, bool is_write);
+  bool breaks(model::Violation kind, const cpu::Access& access) const;
+  void check(const cpu::Access& access);
   void initialize(std::uint16_t address);
+  void forget_initialized(std::size_t count_to_keep);
+  void set_contract(const std::optional<std::vector<model::AddressRange>>& allowed_writes);
 
   machine::Machine& machine_;
-  /// For each address, a bit for each Violation and one for ROM. Empty if there are no rules.
-  std::vector<std::uint8_t> rules_;
-  /// The addresses whose `uninitialized` bit this test has cleared.
+  const model::Rules* rules_ = nullptr;
+  /// For each address, a bit for each Violation that the rules look for, one for listed I/O and one for ROM. Empty if
+  /// there are no rules.
+  std::vector<std::uint8_t> marks_;
+  /// The addresses whose `uninitialized` bit has been cleared.
   std::vector<std::uint16_t> initialized_;
   std::unordered_map<std::uint16_t, Port> ports_;
-  std::vector<Violation> violations_;
+  /// What the machine's watches of data writes are set for.
+  std::optional<std::vector<model::AddressRange>> contract_;
 };
+
+/// Where the machine's I/O is now.
+model::AddressRange io_range(const cpu::State& state);
 
 }  // namespace test65::backend

@@ -9,60 +9,70 @@
 
 namespace test65::backend {
 
+/// How much of what happens on arriving at an address has been done.
+enum class ArrivalStage : std::uint8_t { just_arrived, counted, after_nmi, after_irq };
+
 /// Only a JSR or RTS with S at or above the entry's can change which RTS closes, so the others need not be reported.
 class OpenCalls {
  public:
+  struct Frame {
+    std::uint8_t stack = 0;
+    /// The JSR, or the instruction that an interrupt came before.
+    Step step{};
+    /// For an interrupt, where to take up the arrival again.
+    ArrivalStage stage = ArrivalStage::just_arrived;
+  };
+
   explicit OpenCalls(std::uint8_t entry_stack) : entry_stack_(entry_stack) {}
 
-  void after_jsr(const Step& jsr, std::uint8_t stack) {
-    drop_below(stack + 1U);
-    calls_.push_back({stack, jsr});
-  }
-
-  /// `next` is the instruction that the interrupt came before.
-  void after_interrupt(Step next, std::uint8_t stack) {
-    next.was_interrupted = true;
-    after_jsr(next, stack);
-  }
-
-  /// If it ends an interrupt, the address where that came.
-  std::optional<std::uint16_t> before_rti(std::uint8_t stack) {
-    drop_below(stack);
-    if (calls_.empty() || calls_.back().stack != stack || !calls_.back().step.was_interrupted) return std::nullopt;
-    const std::uint16_t address = calls_.back().step.instruction.address;
-    calls_.pop_back();
-    return address;
+  /// After a JSR or interrupt.
+  void open(const Frame& frame) {
+    drop_below(frame.stack + 1U);
+    frames_.push_back(frame);
   }
 
   /// True if it is the closing one.
   bool before_rts(std::uint8_t stack) {
     drop_below(stack);
-    if (calls_.empty()) return stack >= entry_stack_;
-    if (calls_.back().stack == stack) calls_.pop_back();
+    if (frames_.empty()) return stack >= entry_stack_;
+    if (frames_.back().stack == stack) frames_.pop_back();
     return false;
+  }
+
+  /// The interrupt that it ends, if any.
+  std::optional<Frame> before_rti(std::uint8_t stack) {
+    drop_below(stack);
+    if (frames_.empty() || frames_.back().stack != stack || !frames_.back().step.was_interrupted) return std::nullopt;
+    const Frame frame = frames_.back();
+    frames_.pop_back();
+    return frame;
+  }
+
+  /// S just after the innermost interrupt whose handler is still running.
+  std::optional<std::uint8_t> handler_stack(std::uint8_t stack) const {
+    std::optional<std::uint8_t> innermost;
+    for (const Frame& frame : frames_) {
+      if (frame.step.was_interrupted && frame.stack >= stack) innermost = frame.stack;
+    }
+    return innermost;
   }
 
   /// Those whose return address is still on the stack, outermost first.
   std::vector<Step> chain(std::uint8_t stack) const {
     std::vector<Step> steps;
-    for (const Call& call : calls_) {
-      if (call.stack >= stack) steps.push_back(call.step);
+    for (const Frame& frame : frames_) {
+      if (frame.stack >= stack) steps.push_back(frame.step);
     }
     return steps;
   }
 
  private:
-  struct Call {
-    std::uint8_t stack;
-    Step step;
-  };
-
   void drop_below(unsigned stack) {
-    while (!calls_.empty() && calls_.back().stack < stack) calls_.pop_back();
+    while (!frames_.empty() && frames_.back().stack < stack) frames_.pop_back();
   }
 
   std::uint8_t entry_stack_;
-  std::vector<Call> calls_;
+  std::vector<Frame> frames_;
 };
 
 }  // namespace test65::backend

@@ -16,8 +16,8 @@ machine::Hardware hardware_of(model::System system) {
 
 class Sim final : public Backend {
  public:
-  Sim(const machine::EngineSettings& engine, const std::atomic<bool>& cancelled, model::InstructionCounts* counts)
-      : engine_(engine), cancelled_(cancelled), counts_(counts) {}
+  Sim(SimSettings settings, const std::atomic<bool>& cancelled, model::InstructionCounts* counts)
+      : settings_(std::move(settings)), cancelled_(cancelled), counts_(counts) {}
   Sim(const Sim&) = delete;
   Sim& operator=(const Sim&) = delete;
   ~Sim() override { hand_in_counts(); }
@@ -27,13 +27,15 @@ class Sim final : public Backend {
       machine_->reset();
     } else {
       hand_in_counts();
-      machine_.emplace(hardware_of(setup.system), engine_);
-      monitor_.emplace(*machine_, setup.rules);
+      machine_.emplace(hardware_of(setup.system), settings_.engine);
+      machine_->state().pauses_when_stuck = setup.rules.forbids_endless_jump;
+      machine_->load(0, settings_.ram_fill);
+      monitor_.emplace(*machine_);
       if (counts_ != nullptr) machine_->count_addresses();
       load(setup);
       resets_to_setup_ = true;
     }
-    forget_test();
+    forget_test(false);
   }
 
   void carry_over(const model::MachineSetup& setup) override {
@@ -41,7 +43,7 @@ class Sim final : public Backend {
     machine_->restore_traps();
     machine_->state().cycles = 0;
     load(setup);
-    forget_test();
+    forget_test(true);
   }
 
   void record(Recording& recording) override { recording_ = &recording; }
@@ -54,22 +56,30 @@ class Sim final : public Backend {
   void set_registers(const cpu::Registers& registers) override { machine_->state().set_registers(registers); }
   std::uint64_t cycles() override { return machine_->state().cycles; }
 
-  void feed_reads(const model::FeedReads& feed) override { monitor_->feed_reads(feed); }
+  void feed_reads(const model::FeedReads& feed, Bytes values) override {
+    monitor_->feed_reads(feed, std::move(values));
+  }
   void watch(const model::Watch& watch) override { monitor_->watch(watch); }
+  void watch_stack() override { monitor_->watch_stack(); }
   void count_instructions() override { machine_->count_opcodes(); }
 
-  void raise_interrupt(const model::RaiseInterrupt& interrupt) override {
-    arrival_at(interrupt.address).interrupt = interrupt.is_nmi ? cpu::Interrupt::nmi : cpu::Interrupt::irq;
+  void interrupt_at(const model::InterruptAt& interrupt) override {
+    Interventions::AtAddress& there = intervene_at(interrupt.address);
+    (interrupt.kind == model::Interrupt::nmi ? there.raises_nmi : there.raises_irq) = true;
   }
 
-  void mock(const model::Mock& mock, std::function<void()> stand_in) override {
-    Arrival& arrival = arrival_at(mock.address);
-    arrival.mock = &mock;
-    arrival.stand_in = std::move(stand_in);
+  void interrupt_after(std::uint64_t cycle, model::Interrupt kind) override {
+    interventions_.timed.emplace(cycle, kind);
+  }
+
+  void mock(const model::Mock& mock, std::function<void(std::size_t)> stand_in) override {
+    Interventions::AtAddress& there = intervene_at(mock.address);
+    there.mock = &mock;
+    there.stand_in = std::move(stand_in);
   }
 
   CallResult call(const CallRequest& request) override {
-    return run_call({*machine_, *monitor_, arrivals_, recording_, cancelled_}, request);
+    return run_call({*machine_, *monitor_, interventions_, recording_, cancelled_}, request);
   }
 
   const Accesses& accesses(std::uint16_t address) override { return monitor_->accesses(address); }
@@ -79,19 +89,20 @@ class Sim final : public Backend {
  private:
   void load(const model::MachineSetup& setup) {
     setup_ = &setup;
+    monitor_->set_rules(setup.rules);
     for (const auto& rom : setup.roms) machine_->load_rom(rom->address, rom->bytes);
     for (const auto& image : setup.loads) machine_->load(image->address, image->bytes);
   }
 
-  void forget_test() {
-    monitor_->reset();
-    arrivals_.clear();
+  void forget_test(bool keeps_memory) {
+    monitor_->reset(keeps_memory);
+    interventions_ = {};
     recording_ = nullptr;
   }
 
-  Arrival& arrival_at(std::uint16_t address) {
+  Interventions::AtAddress& intervene_at(std::uint16_t address) {
     machine_->add_pause(address);
-    return arrivals_[address];
+    return interventions_.addresses[address];
   }
 
   void hand_in_counts() {
@@ -104,7 +115,7 @@ class Sim final : public Backend {
     }
   }
 
-  machine::EngineSettings engine_;
+  SimSettings settings_;
   const std::atomic<bool>& cancelled_;
   model::InstructionCounts* counts_;
   std::optional<machine::Machine> machine_;
@@ -112,15 +123,15 @@ class Sim final : public Backend {
   const model::MachineSetup* setup_ = nullptr;
   /// False once the machine has had the loads of two setups.
   bool resets_to_setup_ = false;
-  std::unordered_map<std::uint16_t, Arrival> arrivals_;
+  Interventions interventions_;
   Recording* recording_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_sim(const machine::EngineSettings& engine, const std::atomic<bool>& cancelled,
+std::unique_ptr<Backend> make_sim(SimSettings settings, const std::atomic<bool>& cancelled,
                                   model::InstructionCounts* counts) {
-  return std::make_unique<Sim>(engine, cancelled, counts);
+  return std::make_unique<Sim>(std::move(settings), cancelled, counts);
 }
 
 }  // namespace test65::backend

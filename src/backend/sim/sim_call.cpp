@@ -10,36 +10,72 @@ namespace test65::backend {
 namespace {
 
 using cpu::Op;
+using model::Interrupt;
 using End = CallResult::End;
 using ClosingRts = model::Call::ClosingRts;
 
-/// How long the machine runs between looks at whether the call was cancelled.
-constexpr std::uint64_t slice_cycles = 1 << 24;
+/// How long the machine runs between looks at whether the call was cancelled, or broke a rule.
+constexpr std::uint64_t slice_cycles = 1 << 22;
 
-/// Each method that returns an End returns none if the call goes on.
-class CallRunner {
+constexpr std::uint8_t interrupt_frame_size = 3;
+
+/// Each method that returns an End returns none if the call goes on. A copy can finish the call in its own way.
+class CallRunner final : private CallPoint {
  public:
   CallRunner(const CallContext& context, const CallRequest& request)
       : context_(context),
         machine_(context.machine),
+        monitor_(context.monitor),
         state_(machine_.state()),
         recording_(context.recording),
         request_(request),
         rules_(request.rules),
+        entry_stack_(state_.s),
         calls_(state_.s),
-        can_stop_(rules_.can_stop_at_once || request.target != request.stop_address) {
-    state_.pc = request.target;
-    state_.tracked_stack = recording_ != nullptr ? 0 : rules_.closing_rts == ClosingRts::ordinary ? 0xFF : state_.s;
+        can_stop_(!rules_.stops_after_any_step || request.target != request.stop_address),
+        visits_points_(static_cast<bool>(request.at_each_point)) {
+    for (std::optional<std::uint16_t>& stop : own_pauses_) {
+      if (stop && !machine_.add_pause(*stop)) stop.reset();
+    }
+    monitor_.begin_call(request.allowed_writes);
+    if (rules_.handler) {
+      observed([&] { return enter_handler(*rules_.handler); });
+    } else {
+      state_.pc = request.target;
+    }
   }
 
   CallResult run() {
     std::optional<End> end;
     while (!end) end = context_.cancelled.load(std::memory_order_relaxed) ? End::cancelled : advance();
     if (recording_ != nullptr) recording_->open_calls = calls_.chain(step_.registers.s);
-    return {*end, step_, std::exchange(context_.monitor.violations(), {})};
+    for (const std::optional<std::uint16_t>& stop : own_pauses_) {
+      if (stop) machine_.remove_pause(*stop);
+    }
+    Monitor::CallNotes& notes = monitor_.call;
+    return {*end, step_, std::move(notes.violations), entry_stack_ - notes.lowest_stack, notes.touched_listed_io};
   }
 
  private:
+  const Step& step() const override { return step_; }
+
+  void try_interrupt(const std::function<void(const CallResult&)>& rest) override {
+    const machine::Snapshot machine = machine_.snapshot();
+    Monitor::Snapshot monitor = monitor_.snapshot();
+    Interventions interventions = context_.interventions;
+    CallRunner disturbed(*this);
+    disturbed.take_contract_interrupt();
+    rest(disturbed.run());
+    machine_.restore(machine);
+    monitor_.restore(std::move(monitor));
+    context_.interventions = std::move(interventions);
+  }
+
+  std::nullopt_t take_contract_interrupt() {
+    visits_points_ = false;
+    return interrupt(rules_.contract->survives.value());
+  }
+
   bool is_seen() const { return recording_ != nullptr && state_.cycles >= recording_->first_seen_cycle; }
 
   /// Absent if there is no limit on them.
@@ -49,80 +85,134 @@ class CallRunner {
     return *rules_.instruction_limit - std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
   }
 
+  /// Tells the fast engines which calls, returns and unmaskings must be stepped.
+  void choose_pauses() {
+    const std::optional<std::uint8_t> handler_stack = calls_.handler_stack(state_.s);
+    monitor_.call.is_in_handler = handler_stack.has_value();
+    const int closing_stack = rules_.handler ? std::max(entry_stack_ - interrupt_frame_size, 0)
+                              : rules_.closing_rts == ClosingRts::ordinary ? 0xFF
+                                                                           : entry_stack_;
+    state_.tracked_stack = static_cast<std::uint16_t>(
+        recording_ != nullptr ? 0 : std::min<int>(closing_stack, handler_stack.value_or(0xFF)));
+    state_.pauses &= static_cast<std::uint8_t>(~cpu::pause_before::unmask);
+    if (state_.interrupt_disable && !context_.interventions.timed.empty()) state_.pauses |= cpu::pause_before::unmask;
+  }
+
   cpu::Pause run_fast() {
     std::uint64_t limit = std::min(request_.cycle_limit, state_.cycles + slice_cycles);
     if (recording_ != nullptr) limit = std::min(limit, recording_->first_seen_cycle - 1);
-    if (const std::optional<std::uint64_t> left = instructions_left()) {
-      if (*left == 0) return cpu::Pause::step;
-      // No instruction takes less than a cycle.
-      limit = std::min(limit, state_.cycles + *left - 1);
-    }
-    return machine_.run(limit);
+    const std::uint64_t next_interrupt =
+        context_.interventions.next_cycle(state_.interrupt_disable).value_or(cpu::no_cycle_limit);
+    const std::uint64_t left = instructions_left().value_or(slice_cycles);
+    // An arrival that an interrupt broke into is finished before anything else runs.
+    if (next_interrupt <= state_.cycles || left == 0 || stage_ != ArrivalStage::just_arrived) return cpu::Pause::step;
+    // No instruction takes less than a cycle.
+    return machine_.run(std::min({limit, next_interrupt - 1, state_.cycles + left - 1}));
   }
 
   std::optional<End> advance() {
+    if (monitor_.call.has_fault) return End::broke_rule;
+    choose_pauses();
     if (!is_seen()) event_.reset();
-    const cpu::Pause pause = is_seen() ? cpu::Pause::step : run_fast();
+    const cpu::Pause pause = is_seen() || visits_points_ ? cpu::Pause::step : run_fast();
     step_ = next_step(state_);
-    if (pause == cpu::Pause::stuck) return End::jumped_to_itself;
+    if (monitor_.call.has_fault) return End::broke_rule;
+    if (pause == cpu::Pause::stuck && !can_be_interrupted()) return End::jumped_to_itself;
     if (state_.cycles > request_.cycle_limit) return End::too_many_cycles;
-    if (std::exchange(can_stop_, true) && state_.pc == request_.stop_address) return End::reached_stop;
-    if (state_.pc == rules_.caller) {
-      if (event_) step_ = event_->step;
-      return End::no_caller;
-    }
-    if (instructions_left() == 0) return End::too_many_instructions;
+    if (const std::optional<End> end = check_place()) return end;
     if (pause != cpu::Pause::step) return std::nullopt;
 
-    const std::size_t known_violations = context_.monitor.violations().size();
-    if (is_seen()) event_ = {Event::Kind::instruction, step_, {}, io_range(state_)};
-    accesses_.clear();
-    const std::optional<End> end = arrive();
-    if (event_) tell_recording(known_violations);
+    const std::optional<End> end = observed([&] { return arrive(); });
+    if (monitor_.call.has_fault) return End::broke_rule;
     if (end == End::jumped_to_itself || state_.cycles <= request_.cycle_limit) return end;
     if (!end) step_ = next_step(state_);
     return End::too_many_cycles;
   }
 
-  std::vector<cpu::Access>* access_log() { return event_ ? &accesses_ : nullptr; }
+  std::optional<End> check_place() {
+    const bool may_stop =
+        std::exchange(can_stop_, true) && (rules_.stops_after_any_step || !calls_.handler_stack(state_.s));
+    if (may_stop && state_.pc == request_.stop_address) {
+      if (stage_ == ArrivalStage::just_arrived) monitor_.note_arrival();
+      return End::reached_stop;
+    }
+    if (state_.pc == rules_.caller) {
+      if (event_) step_ = event_->step;
+      return End::no_caller;
+    }
+    return instructions_left() == 0 ? std::optional(End::too_many_instructions) : std::nullopt;
+  }
 
-  void tell_recording(std::size_t known_violations) {
+  /// Does one thing, and tells the recording of it.
+  template <typename Act>
+  std::optional<End> observed(Act act) {
+    if (!is_seen()) return act();
+    const std::size_t known_violations = monitor_.call.violations.size();
+    event_ = {Event::Kind::instruction, next_step(state_), {}, io_range(state_)};
+    accesses_.clear();
+    const std::optional<End> end = act();
     event_->accesses = accesses_;
+    event_->after = state_.registers();
     recording_->on_event(*event_);
-    for (Violation& violation : std::span(context_.monitor.violations()).subspan(known_violations)) {
-      violation.step = step_;
-      violation.open_calls = calls_.chain(step_.registers.s);
+    for (Violation& violation : std::span(monitor_.call.violations).subspan(known_violations)) {
+      violation.step = event_->step;
+      violation.open_calls = calls_.chain(event_->step.registers.s);
       recording_->on_violation(violation);
     }
+    return end;
   }
 
+  std::vector<cpu::Access>* access_log() { return event_ ? &accesses_ : nullptr; }
+
+  /// Whether a processor that goes round and round at PC can still be got out.
+  bool can_be_interrupted() const {
+    const Interventions::AtAddress* here = context_.interventions.at(state_.pc);
+    return context_.interventions.next_cycle(state_.interrupt_disable) ||
+           (here != nullptr && (here->raises_nmi || (here->raises_irq && !state_.interrupt_disable)));
+  }
+
+  /// Takes an interrupt, runs a mock or runs an instruction.
   std::optional<End> arrive() {
-    const bool is_back_from_interrupt = std::exchange(is_back_from_interrupt_, false);
-    const auto found = context_.arrivals.find(state_.pc);
-    if (found == context_.arrivals.end()) return step();
-    const Arrival& arrival = found->second;
-    const bool is_masked = arrival.interrupt == cpu::Interrupt::irq && state_.interrupt_disable;
-    if (arrival.interrupt && !is_masked && !is_back_from_interrupt) {
-      interrupt(*arrival.interrupt);
-      return std::nullopt;
+    Interventions::AtAddress* here = context_.interventions.at(state_.pc);
+    const auto reaches = [&](ArrivalStage stage) { return std::exchange(stage_, std::max(stage_, stage)) < stage; };
+    if (reaches(ArrivalStage::counted)) monitor_.note_arrival();
+    if (reaches(ArrivalStage::after_nmi) && here != nullptr && here->raises_nmi) return interrupt(Interrupt::nmi);
+    if (reaches(ArrivalStage::after_irq) && here != nullptr && here->raises_irq && !state_.interrupt_disable)
+      return interrupt(Interrupt::irq);
+    if (here != nullptr && here->mock != nullptr) return run_mock(*here);
+    if (const auto due = context_.interventions.take_due(state_.cycles, state_.interrupt_disable))
+      return interrupt(*due);
+    if (visits_points_ && (rules_.contract->survives == Interrupt::nmi || !state_.interrupt_disable)) {
+      const Action action = request_.at_each_point(*this);
+      if (action == Action::give_up) return End::cancelled;
+      if (action == Action::take_interrupt) return take_contract_interrupt();
     }
-    return arrival.mock != nullptr ? run_mock(arrival) : step();
+    return run_instruction();
   }
 
-  void interrupt(cpu::Interrupt kind) {
-    if (event_) event_->kind = kind == cpu::Interrupt::nmi ? Event::Kind::nmi : Event::Kind::irq;
-    cpu::take_interrupt(state_, kind, access_log());
-    calls_.after_interrupt(step_, state_.s);
-    state_.tracked_stack = std::min<std::uint16_t>(state_.tracked_stack, state_.s);
+  std::nullopt_t enter_handler(Interrupt kind) {
+    if (event_) event_->kind = kind == Interrupt::nmi ? Event::Kind::nmi : Event::Kind::irq;
+    cpu::take_interrupt(state_, kind == Interrupt::nmi ? cpu::Interrupt::nmi : cpu::Interrupt::irq, access_log());
+    return std::nullopt;
   }
 
-  std::optional<End> run_mock(const Arrival& arrival) {
+  std::nullopt_t interrupt(Interrupt kind) {
+    enter_handler(kind);
+    Step interrupted = step_;
+    interrupted.was_interrupted = true;
+    calls_.open({state_.s, interrupted, std::exchange(stage_, ArrivalStage::just_arrived)});
+    return std::nullopt;
+  }
+
+  std::optional<End> run_mock(Interventions::AtAddress& here) {
     if (event_) event_->kind = Event::Kind::mock;
+    stage_ = ArrivalStage::just_arrived;
     mocks_in_a_row_ = std::exchange(last_mock_cycle_, state_.cycles) == state_.cycles ? mocks_in_a_row_ + 1 : 1;
     if (mocks_in_a_row_ > max_mocks_in_a_row) return End::too_many_mocks;
-    arrival.stand_in();
-    if (arrival.mock->jumps_to) {
-      state_.pc = *arrival.mock->jumps_to;
+    here.stand_in(here.times_mocked++);
+    monitor_.note_stack(state_.s);
+    if (here.mock->jumps_to) {
+      state_.pc = *here.mock->jumps_to;
       return std::nullopt;
     }
     const bool closes = calls_.before_rts(state_.s);
@@ -136,39 +226,66 @@ class CallRunner {
     return std::nullopt;
   }
 
-  std::optional<End> step() {
-    const cpu::Instruction& next = cpu::opcode_table(state_.variant)[context_.monitor.next_read(state_.pc)];
-    if (!next.documented && state_.pauses_at_undocumented) return End::undocumented;
-    if (cpu::halts(next.op)) return End::halted;
+  /// WAI ends at any interrupt, even a masked one.
+  std::optional<End> wait_for_interrupt() {
+    const std::optional<std::uint64_t> cycle = context_.interventions.next_cycle(false);
+    if (!cycle) return End::halted;
+    machine_.step();
+    ++state_.pc;
+    state_.cycles = std::max(state_.cycles, std::min(*cycle, request_.cycle_limit + 1));
+    return std::nullopt;
+  }
+
+  std::optional<End> return_from_interrupt() {
+    const std::uint8_t stack = state_.s;
+    const std::optional<OpenCalls::Frame> frame = calls_.before_rti(stack);
+    machine_.step(access_log());
+    if (frame && frame->step.instruction.address == state_.pc) stage_ = frame->stage;
+    const bool closes =
+        rules_.handler && !frame && stack == static_cast<std::uint8_t>(entry_stack_ - interrupt_frame_size);
+    return closes ? std::optional(End::returned) : std::nullopt;
+  }
+
+  std::optional<End> run_instruction() {
+    stage_ = ArrivalStage::just_arrived;
+    const cpu::Instruction& next = cpu::opcode_table(state_.variant)[monitor_.next_read(state_.pc)];
+    if (!next.documented && monitor_.rules().forbids_undocumented) return End::undocumented;
+    if (cpu::halts(next.op)) return next.op == Op::wai ? wait_for_interrupt() : End::halted;
+    if (next.op == Op::rti) return return_from_interrupt();
     const bool closes = next.op == Op::rts && calls_.before_rts(state_.s);
     if (closes && rules_.closing_rts == ClosingRts::ends_call) {
       state_.cycles += next.cycles;
       return End::returned;
     }
-    const std::optional<std::uint16_t> interrupted = next.op == Op::rti ? calls_.before_rti(state_.s) : std::nullopt;
     machine_.step(access_log());
-    is_back_from_interrupt_ = interrupted == state_.pc;
-    if (next.op == Op::jsr) calls_.after_jsr(step_, state_.s);
-    if (next.op == Op::brk && rules_.brk != model::Call::Brk::ordinary) return End::brk;
-    if (cpu::can_get_stuck(next.op) && state_.pauses_when_stuck && state_.pc == step_.instruction.address) {
-      return End::jumped_to_itself;
+    if ((cpu::pause_before::kinds_of(next) & cpu::pause_before::new_stack) != 0) {
+      monitor_.call.stack_wraps = 0;
+      monitor_.note_stack(state_.s);
     }
-    return check_return(closes);
+    if (next.op == Op::jsr) calls_.open({state_.s, step_});
+    if (next.op == Op::brk && rules_.brk != model::Call::Brk::ordinary) return End::brk;
+    const bool is_stuck =
+        cpu::can_get_stuck(next.op) && state_.pauses_when_stuck && state_.pc == step_.instruction.address;
+    return is_stuck && !can_be_interrupted() ? End::jumped_to_itself : check_return(closes);
   }
 
   const CallContext& context_;
   machine::Machine& machine_;
+  Monitor& monitor_;
   cpu::State& state_;
   Recording* recording_;
   const CallRequest& request_;
   const model::Call& rules_;
+  std::array<std::optional<std::uint16_t>, 2> own_pauses_ = {request_.stop_address, rules_.caller};
+  std::uint8_t entry_stack_;
   OpenCalls calls_;
   Step step_;
   /// The last one, while they are being seen.
   std::optional<Event> event_;
   std::vector<cpu::Access> accesses_;
   bool can_stop_;
-  bool is_back_from_interrupt_ = false;
+  bool visits_points_;
+  ArrivalStage stage_ = ArrivalStage::just_arrived;
   std::size_t mocks_in_a_row_ = 0;
   std::uint64_t last_mock_cycle_ = 0;
 };
@@ -177,22 +294,8 @@ class CallRunner {
 
 Step next_step(const cpu::State& state) { return {cpu::encoded_at(state, state.pc), state.registers(), state.cycles}; }
 
-model::AddressRange io_range(const cpu::State& state) {
-  constexpr model::AddressRange c64_io = {0xD000, 0xE000};
-  if (state.variant == cpu::Variant::ricoh_2a03) return model::nes_ports;
-  return state.banks[c64_io.begin >> cpu::window_shift] == cpu::device_bank ? c64_io : model::AddressRange();
-}
-
 CallResult run_call(const CallContext& context, const CallRequest& request) {
-  std::array stops = {request.stop_address, request.rules.caller};
-  for (std::optional<std::uint16_t>& stop : stops) {
-    if (stop && !context.machine.add_pause(*stop)) stop.reset();
-  }
-  CallResult result = CallRunner(context, request).run();
-  for (const std::optional<std::uint16_t>& stop : stops) {
-    if (stop) context.machine.remove_pause(*stop);
-  }
-  return result;
+  return CallRunner(context, request).run();
 }
 
 }  // namespace test65::backend

@@ -29,23 +29,6 @@ AddressRange clipped(std::int64_t begin, std::int64_t size) {
   return {clip(begin), clip(begin + clip(size))};
 }
 
-/// `ranges` are in order and apart. The holes may be in any order, and overlap.
-Ranges without(const Ranges& ranges, Ranges holes) {
-  std::sort(holes.begin(), holes.end());
-  Ranges rest;
-  for (AddressRange range : ranges) {
-    for (const AddressRange& hole : holes) {
-      if (hole.begin >= range.end) break;
-      if (hole.begin > range.begin) rest.push_back({range.begin, hole.begin});
-      range.begin = std::max(range.begin, hole.end);
-    }
-    if (range.begin < range.end) rest.push_back(range);
-  }
-  return rest;
-}
-
-Ranges everything_but(Ranges holes) { return without({{0, address_count}}, std::move(holes)); }
-
 /// An area has one of three forms.
 const Node& area_object(const Node& node, Scope& scope) {
   const Node& area = scope.object(node, names("start", "size", "name", "detect"));
@@ -151,12 +134,11 @@ std::set<std::uint32_t> Config::hidden_segments(Scope& scope, const program::Sym
 void Config::add_checks(ValueReader& values, const program::SymbolFile& file, const LoadedProgram& loaded,
                         model::Rules& rules) const {
   const Ranges exempt = ignored_ranges(ignored, values);
-  Ranges given_values;
-  for (const auto& image : loaded.machine.loads)
-    given_values.push_back({image->address, static_cast<std::uint32_t>(image->end())});
-  const std::array<Ranges, model::violation_count> wrong_places = {
-      without(rules.read_only, exempt), without(everything_but(loaded.segments), exempt), everything_but(given_values),
-      everything_but(authorized_ranges(authorized, values, file))};
+  const std::array wrong_places = {model::without(rules.read_only, exempt),
+                                   model::without(model::everything_but(loaded.segments), exempt),
+                                   model::everything_but(model::ranges_of(loaded.machine.loads)),
+                                   model::everything_but(authorized_ranges(authorized, values, file))};
+  rules.checks_uninitialized_fetches = true;
   const auto turn_on = [&](std::size_t kind) { rules.checked[kind] = wrong_places[kind]; };
   if (features == nullptr) {
     turn_on(static_cast<std::size_t>(Violation::read_only));

@@ -80,9 +80,9 @@ void Setup::read_hooks(const Node& list) {
   std::set<std::uint16_t> seen;
   for (const Node& element : scope_.array(list)) {
     const Node& item = scope_.object(element, names("type", "entryPoint"));
-    const bool is_nmi = scope_.choice(scope_.required(item, "type"), names("NMI", "IRQ")) == 0;
+    const auto kind = static_cast<model::Interrupt>(scope_.choice(scope_.required(item, "type"), names("NMI", "IRQ")));
     const std::uint16_t address = entry_point(item, seen);
-    hooks_.insert_or_assign(address, model::Statement{item.span, model::RaiseInterrupt{address, is_nmi}});
+    hooks_.insert_or_assign(address, model::Statement{item.span, model::InterruptAt{address, kind}});
   }
 }
 
@@ -156,7 +156,8 @@ void Setup::add_memory(model::Block& block) const {
     const Byte& given = setting.value;
     if (given.values.empty()) continue;
     if (given.is_fed) {
-      block.push_back({span, model::FeedReads{address, given.values, given.is_permanent}});
+      const model::Items* items = values_.pool.keep({{{.bytes = std::make_shared<Bytes>(given.values)}}});
+      block.push_back({span, model::FeedReads{address, items, given.is_permanent, true}});
     } else {
       block.push_back({span, model::Store{model::Store::Width::byte, values_.pool.constant(address, span),
                                           values_.pool.constant(given.values[0], span)}});

@@ -59,8 +59,9 @@ Target::Target(const Node& node, const Config& config, Scope& scope, Reading& re
 
   entry_->push_back(
       {target.span, model::SetRegister{Register::interrupt_disable, values_.pool.constant(0, target.span)}});
-  call_ = {
-      .closing_rts = model::Call::ClosingRts::ordinary, .brk = model::Call::Brk::ordinary, .can_stop_at_once = false};
+  call_ = {.closing_rts = model::Call::ClosingRts::ordinary,
+           .brk = model::Call::Brk::ordinary,
+           .stops_after_any_step = true};
   is_interrupt() ? plan_interrupt(target) : plan_subroutine(target);
 }
 
@@ -72,7 +73,7 @@ void Target::load(const Node* start, const Config& config) {
     const LoadedProgram& loaded = program_.load(options, reading_.files, reading_.machines);
     setup_ = loaded.machine;
     config.add_checks(values_, program_.file(), loaded, setup_.rules);
-    machine_ = reading_.machines.share(setup_);
+    machine_ = reading_.machine_with_checks(setup_, *program_.symbols());
   } catch (const FileError& error) {
     reading_.report(error);
     throw BadInput();

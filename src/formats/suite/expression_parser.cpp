@@ -8,7 +8,6 @@ namespace test65::formats::suite {
 namespace {
 
 using model::Operator;
-using model::Register;
 using syntax::Node;
 using TokenKind = Token::Kind;
 
@@ -19,39 +18,20 @@ int precedence(const Token& token) {
     case Operator::bit_or: return 1;
     case Operator::bit_xor: return 2;
     case Operator::bit_and: return 3;
+    case Operator::shift_left:
+    case Operator::shift_right: return 4;
     case Operator::add:
-    case Operator::subtract: return 4;
+    case Operator::subtract: return 5;
     case Operator::multiply:
-    case Operator::divide: return 5;
+    case Operator::divide: return 6;
     default: return 0;
   }
 }
 
-std::optional<Register> register_named(std::string_view word) {
-  static constexpr std::array registers = {Register::a,    Register::x,        Register::y,        Register::carry,
-                                           Register::zero, Register::negative, Register::overflow, Register::decimal};
-  const std::size_t index = std::string_view("axycznvd").find(to_lower(word[0]));
-  if (word.size() != 1 || index == std::string_view::npos) return std::nullopt;
-  return registers[index];
+bool is_comparison(const Token& token) {
+  return token.kind == TokenKind::binary_operator && model::is_comparison(token.op);
 }
-
-bool is_boolean(const Token& token) { return token.is("true") || token.is("false"); }
-
 bool is_suffix(const Token& token, char letter) { return token.kind == TokenKind::suffix && token.number == letter; }
-
-bool is_check(const Node& node) {
-  if (node.kind == Node::Kind::parentheses) return is_check(*node.first);
-  return node.kind == Node::Kind::call && find_signature(function_signatures(), node.text)->is_check;
-}
-
-std::string help_for_word(std::string_view word) {
-  std::vector<std::string_view> words = {"cycles", "true", "false"};
-  for (const auto signatures : {statement_signatures(), function_signatures()}) {
-    for (const Signature& signature : signatures) words.push_back(signature.name);
-  }
-  const std::string near = suggest(word, words);
-  return near.empty() ? format("a symbol stands in brackets: `[{}]`", word) : near;
-}
 
 /// Counts how deep the parser has recursed, also when a mistake unwinds it.
 class Nested {
@@ -79,15 +59,17 @@ void ExpressionParser::check_depth(std::size_t depth, const Span& span) {
 }
 
 Node* ExpressionParser::parent(Node::Kind kind, const Span& start, Node* first, Node* second) {
-  first->next = second;
-  const auto depth = static_cast<std::uint16_t>(1 + std::max<int>(first->depth, second != nullptr ? second->depth : 0));
-  check_depth(depth, tokens_.previous());
-  return &nodes_.emplace_back(
-      Node{.kind = kind, .depth = depth, .span = start.through(tokens_.previous()), .first = first});
+  Node& node = nodes_.emplace_back(Node{.kind = kind, .span = start.through(tokens_.previous())});
+  Operands operands(node);
+  operands.add(first);
+  if (second != nullptr) operands.add(second);
+  check_depth(node.depth, tokens_.previous());
+  return &node;
 }
 
-const Node* ExpressionParser::statement() {
+Node* ExpressionParser::statement() {
   const Token& token = tokens_.current();
+  if (token.is("let")) return let();
   if (token.kind == TokenKind::word) {
     if (const Signature* signature = find_signature(statement_signatures(), token.text)) return call(*signature);
   } else if (token.kind != TokenKind::number && token.kind != TokenKind::symbol && !token.is('(')) {
@@ -98,116 +80,94 @@ const Node* ExpressionParser::statement() {
     const bool compares = token.kind == TokenKind::binary_operator && !token.starts_line;
     tokens_.fail_expecting("`=`", compares ? R"(a comparison belongs in an assertion: assert(a == 1, "text"))" : "");
   }
-  return parent(Node::Kind::assignment, target->span, target, value());
+  Node* assignment = parent(Node::Kind::assignment, target->span, target, value());
+  if (is_comparison(token))
+    tokens_.fail(token.span, "a comparison is a value only in parentheses", "write `z = (a == 1)`");
+  return assignment;
 }
 
-Node* ExpressionParser::keyword() { return leaf(Node::Kind::call); }
-
-void ExpressionParser::expect_in(const Signature& signature, char punctuation) {
-  if (tokens_.take_if(punctuation)) return;
-  tokens_.fail_expecting(format("`{}`", punctuation), format("the form is {}", signature.example));
-}
-
-Node* ExpressionParser::call(const Signature& signature) {
-  Node* node = keyword();
-  node->builtin = signature.builtin;
-  const Node** end = &node->first;
-  const auto append = [&](Node* operand) {
-    node->depth = std::max(node->depth, static_cast<std::uint16_t>(operand->depth + 1));
-    *std::exchange(end, &operand->next) = operand;
-  };
-  expect_in(signature, '(');
-  for (const Argument kind : signature.arguments) {
-    if (kind == Argument::values_and_strings) {
-      while (tokens_.take_if(',')) append(argument(kind, signature));
-    } else if (kind != Argument::none) {
-      if (node->first != nullptr) expect_in(signature, ',');
-      append(argument(kind, signature));
+bool ExpressionParser::is_condition(const Node& node) const {
+  switch (node.kind) {
+    case Node::Kind::parentheses: return is_condition(*node.first);
+    case Node::Kind::processor_register: return model::is_flag(node.name);
+    case Node::Kind::binary: return model::is_comparison(node.op);
+    case Node::Kind::call: return find_signature(function_signatures(), node.text)->is_check;
+    case Node::Kind::defined_call: {
+      const Node* value = definitions_.at(node.text).value;
+      return value == nullptr || is_condition(*value);
     }
+    default:
+      return node.kind == Node::Kind::negation || node.kind == Node::Kind::both || node.kind == Node::Kind::either;
   }
-  const bool has_options = signature.options[0].argument != Argument::none;
-  while (has_options && (node->first == nullptr ? !tokens_.current().is(')') : tokens_.take_if(','))) {
-    append(option(signature, *node));
+}
+
+Node* ExpressionParser::checked_condition(Node* node) {
+  if (is_condition(*node)) return node;
+  if (tokens_.current().is('=')) tokens_.fail_expecting("a comparison", "equality is written `==`");
+  if (tokens_.current().kind == TokenKind::invalid) throw SyntaxError();
+  tokens_.fail(node->span, "this is a plain value, where a condition is needed",
+               "compare it with ==, !=, <, <=, > or >=");
+}
+
+Node* ExpressionParser::condition() { return checked_condition(logical('|')); }
+
+/// A lone value passes through, for parentheses to hold.
+Node* ExpressionParser::logical(char joiner) {
+  const auto part = [&] { return joiner == '|' ? logical('&') : comparison(); };
+  Node* left = part();
+  while (tokens_.current().is(joiner)) {
+    checked_condition(left);
+    tokens_.take();
+    left = parent(joiner == '|' ? Node::Kind::either : Node::Kind::both, left->span, left, checked_condition(part()));
   }
-  expect_in(signature, ')');
-  node->span = node->span.through(tokens_.previous());
+  return left;
+}
+
+Node* ExpressionParser::comparison() {
+  Node* left = value();
+  if (!is_comparison(tokens_.current())) return left;
+  const Operator op = tokens_.take().op;
+  Node* node = parent(Node::Kind::binary, left->span, left, value());
+  node->op = op;
+  if (is_comparison(tokens_.current()))
+    tokens_.fail(tokens_.current().span, "comparisons do not chain", "join two of them with `&&`");
   return node;
 }
 
-Node* ExpressionParser::option(const Signature& signature, const Node& call) {
-  std::vector<std::string_view> names;
-  const Token name = tokens_.current();
-  for (const Option& known : signature.options) {
-    if (!name.is(known.name)) continue;
-    if (call.option(known.name) != nullptr) tokens_.fail(name.span, format("`{}` is given twice", known.name));
-    tokens_.take();
-    tokens_.expect('=');
-    Node* node = parent(Node::Kind::option, name.span, argument(known.argument, signature));
-    node->text = known.name;
-    return node;
-  }
-  std::string listed;
-  for (const Option& known : signature.options) {
-    if (known.name.empty()) break;
-    names.push_back(known.name);
-    listed += format("{}`{}`", listed.empty() ? "its options are " : ", ", known.name);
-  }
-  if (name.kind != TokenKind::word) tokens_.fail_expecting(format("an option of `{}`", signature.name), listed);
-  const std::string near = suggest(name.text, names);
-  tokens_.fail(name.span, format("`{}` has no option `{}`", signature.name, name.text), near.empty() ? listed : near);
-}
-
-Node* ExpressionParser::argument(Argument kind, const Signature& signature) {
-  const Token& token = tokens_.current();
-  const auto literal = [&](bool is_there, std::string_view what, Node::Kind node_kind) {
-    if (!is_there) tokens_.fail_expecting(what, format("the form is {}", signature.example));
-    return leaf(node_kind);
-  };
-  switch (kind) {
-    case Argument::condition: return condition();
-    case Argument::string: return literal(token.kind == TokenKind::string, "a string", Node::Kind::string);
-    case Argument::number: return literal(token.kind == TokenKind::number, "a number", Node::Kind::number);
-    case Argument::boolean: return literal(is_boolean(token), "`true` or `false`", Node::Kind::boolean);
-    case Argument::values_and_strings: return token.kind == TokenKind::string ? leaf(Node::Kind::string) : value();
-    default: return value();
-  }
-}
-
-Node* ExpressionParser::condition() {
-  Node* left = value();
-  if (tokens_.current().kind != TokenKind::binary_operator || !model::is_comparison(tokens_.current().op)) {
-    if (is_check(*left)) return left;
-    tokens_.fail_expecting(
-        "a comparison", tokens_.current().is('=') ? "equality is written `==`" : "compare with ==, !=, <, <=, > or >=");
-  }
-  const Operator op = tokens_.take().op;
-  Node* comparison = parent(Node::Kind::binary, left->span, left, value());
-  comparison->op = op;
-  return comparison;
-}
-
 Node* ExpressionParser::value() {
-  const Nested nested(nesting_);
-  check_depth(nesting_, tokens_.current().span);
   Node* node = binary(1);
-  const bool is_word = is_suffix(tokens_.current(), 'w');
-  if (!is_word && !is_suffix(tokens_.current(), 'b')) return node;
-  const Span suffix = tokens_.take().span;
-  if (precedence(tokens_.current()) > 0) {
-    tokens_.fail(suffix, format("`{}` covers all that is before it, and ends the value", suffix.text()),
-                 format("to go on calculating, write `({}{})`", node->span.text(), suffix.text()));
+  const Token& token = tokens_.current();
+  if (!is_suffix(token, 'b') && !is_suffix(token, 'w') && !is_suffix(token, 'd')) return node;
+  const Token suffix = tokens_.take();
+  if (precedence(token) > 0) {
+    tokens_.fail(suffix.span, format("`{}` covers all that is before it, and ends the value", suffix.text),
+                 format("to go on calculating, write `({}{})`", node->span.text(), suffix.text));
   }
-  return parent(is_word ? Node::Kind::word : Node::Kind::byte, node->span, node);
+  return parent(suffix.number == 'b'   ? Node::Kind::byte
+                : suffix.number == 'w' ? Node::Kind::word
+                                       : Node::Kind::double_word,
+                node->span, node);
 }
 
 Node* ExpressionParser::binary(int loosest) {
-  Node* left = operand();
+  Node* left = unary();
   for (int level = 0; (level = precedence(tokens_.current())) >= loosest;) {
     const Operator op = tokens_.take().op;
     left = parent(Node::Kind::binary, left->span, left, binary(level + 1));
     left->op = op;
   }
   return left;
+}
+
+Node* ExpressionParser::unary() {
+  const Token& token = tokens_.current();
+  const Nested nested(nesting_);
+  check_depth(nesting_, token.span);
+  const bool is_minus = token.kind == TokenKind::binary_operator && token.op == Operator::subtract;
+  if (!is_minus && !token.is('~') && !token.is('!')) return operand();
+  const Token sign = tokens_.take();
+  if (sign.is('!')) return parent(Node::Kind::negation, sign.span, checked_condition(unary()));
+  return parent(is_minus ? Node::Kind::minus : Node::Kind::complement, sign.span, unary());
 }
 
 Node* ExpressionParser::operand() {
@@ -225,7 +185,7 @@ Node* ExpressionParser::primary() {
   if (token.kind == TokenKind::word) return named_value();
   if (token.is('(')) {
     const Span start = tokens_.take().span;
-    Node* inner = value();
+    Node* inner = logical('|');
     tokens_.expect(')');
     return parent(Node::Kind::parentheses, start, inner);
   }
@@ -235,21 +195,44 @@ Node* ExpressionParser::primary() {
                  format("write `{}.{}`", token.kind == TokenKind::symbol ? token.span.text() : "[symbol]",
                         sign.text == "<" ? 'l' : 'h'));
   }
-  tokens_.fail_expecting("a value", token.text == "-" ? "a negative number is written `0 - 1`" : "");
+  tokens_.fail_expecting("a value");
 }
 
 Node* ExpressionParser::named_value() {
   const Token& token = tokens_.current();
-  if (const std::optional<Register> name = register_named(token.text)) {
+  if (const std::optional<model::Register> name = register_named(token.text)) {
     Node* node = leaf(Node::Kind::processor_register);
     node->name = *name;
     return node;
   }
-  if (is_boolean(token)) return leaf(Node::Kind::boolean);
+  if (token.is("true") || token.is("false")) return leaf(Node::Kind::boolean);
   if (token.is("cycles")) return leaf(Node::Kind::cycles);
+  if (token.is("stack_depth")) return leaf(Node::Kind::stack_depth);
+  if (token.is("call_number")) return leaf(Node::Kind::call_number);
+  if (const auto found = name_numbers_.find(token.text); found != name_numbers_.end()) {
+    Node* node = leaf(Node::Kind::name);
+    node->number = static_cast<std::int64_t>(found->second);
+    return node;
+  }
   if (const Signature* signature = find_signature(function_signatures(), token.text)) return call(*signature);
-  if (find_signature(statement_signatures(), token.text) != nullptr) tokens_.fail_expecting("a value");
-  tokens_.fail(token.span, format("unknown word `{}`", token.text), help_for_word(token.text));
+  if (const auto found = definitions_.find(token.text); found != definitions_.end()) return defined_call(found->second);
+  fail_unknown_word();
+}
+
+void ExpressionParser::fail_unknown_word() {
+  const Token& token = tokens_.current();
+  if (token.is("forall") || token.is("assume") || token.is("call"))
+    tokens_.fail(token.span, format("test65 does not have `{}`", token.text));
+  if (is_reserved(token.text)) tokens_.fail_expecting("a value");
+  std::vector<std::string_view> words = names_;
+  words.insert(words.end(), {"cycles", "true", "false", "stack_depth", "call_number", "interrupt_disable", "let"});
+  for (const auto& [name, definition] : definitions_) words.push_back(name);
+  for (const auto signatures : {statement_signatures(), function_signatures()}) {
+    for (const Signature& signature : signatures) words.push_back(signature.name);
+  }
+  const std::string near = suggest(token.text, words);
+  tokens_.fail(token.span, format("unknown word `{}`", token.text),
+               near.empty() ? format("a symbol stands in brackets: `[{}]`", token.text) : near);
 }
 
 }  // namespace test65::formats::suite

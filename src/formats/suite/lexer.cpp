@@ -87,10 +87,17 @@ Token Lexer::scan(bool digit_starts_word) {
   switch (c) {
     case '"': return scan_string();
     case '[': return scan_symbol();
-    case '.': return scan_suffix();
+    case '.':
+    case '&':
+    case '|':
+      if (peek(1) != c) return c == '.' ? scan_suffix() : scan_operator();
+      at_ += 2;
+      return token(Kind::punctuation);
+    case '!':
     case '=':
       if (peek(1) == '=') return scan_operator();
       [[fallthrough]];
+    case '~':
     case '(':
     case ')':
     case '{':
@@ -148,8 +155,8 @@ Token Lexer::scan_suffix() {
   ++at_;
   const std::string_view name = take_name();
   Token result = token(Kind::suffix);
-  if (name.size() != 1 || name.find_first_of("bwlhBWLH") != 0) {
-    return invalid(format("`{}` is not a suffix", result.text), "the suffixes are .b, .w, .l and .h");
+  if (name.size() != 1 || name.find_first_of("bwdlhBWDLH") != 0) {
+    return invalid(format("`{}` is not a suffix", result.text), "the suffixes are .b, .w, .d, .l and .h");
   }
   result.number = static_cast<unsigned char>(to_lower(name[0]));
   return result;
@@ -163,6 +170,8 @@ Token Lexer::scan_operator() {
       {"<>", Operator::not_equal},
       {"<=", Operator::less_or_equal},
       {">=", Operator::greater_or_equal},
+      {"<<", Operator::shift_left},
+      {">>", Operator::shift_right},
       {"<", Operator::less},
       {">", Operator::greater},
       {"+", Operator::add},

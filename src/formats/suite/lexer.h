@@ -17,10 +17,10 @@ struct Token {
     number,
     string,
     symbol,
-    /// `.b`, `.w`, `.l` or `.h`; `number` is the letter in lower case.
+    /// `.b`, `.w`, `.d`, `.l` or `.h`; `number` is the letter in lower case.
     suffix,
     binary_operator,
-    /// One of `( ) { } , =`.
+    /// One of `( ) { } , = ! ~ && || ..`.
     punctuation,
   };
 
@@ -32,6 +32,7 @@ struct Token {
   std::string_view text{};
   Span span{};
 
+  /// Punctuation goes by its first character, so `&&` is '&'.
   bool is(char punctuation) const { return kind == Kind::punctuation && text[0] == punctuation; }
   bool is(std::string_view word) const { return kind == Kind::word && text == word; }
 };

@@ -49,13 +49,20 @@ class FileLowering {
     SymbolChain* symbols;
   };
 
+  struct LoweredSetup {
+    std::shared_ptr<const model::Block> block;
+    Needs needs;
+  };
+
   /// What applies to the tests below the current item.
   struct SuiteState {
     model::MachineSetup machine;
     std::vector<Pending> pending{};
     std::shared_ptr<const model::MachineSetup> shared_machine{};
     const Item* setup = nullptr;
-    std::shared_ptr<const model::Block> lowered_setup{};
+    std::optional<LoweredSetup> lowered_setup{};
+    Definitions definitions{};
+    Checks checks_of_machine{};
     bool has_own_symbols = false;
     bool is_damaged = false;
   };
@@ -76,6 +83,10 @@ class FileLowering {
         symbols_ = &chains_.emplace_back(
             SymbolChain{item.head, std::exchange(state_.has_own_symbols, true) ? symbols_ : nullptr});
         state_.lowered_setup.reset();
+        state_.shared_machine.reset();
+        for (auto& [name, definition] : state_.definitions) definition.lowered.reset();
+      } else if (item.kind == Item::Kind::define) {
+        state_.definitions.emplace(item.head->text, Definition{item.head});
       } else {
         state_.pending.push_back({&item, symbols_});
         state_.shared_machine.reset();
@@ -92,8 +103,11 @@ class FileLowering {
   /// True if the test will run.
   bool add_test(const Item& item, model::Suite& suite) {
     const Node& head = *item.head;
+    const Node* description = head.first->next;
     model::Test test{.id = unescape(head.operand(0).text),
-                     .description = unescape(head.operand(1).text),
+                     .description = description != nullptr && description->kind == Node::Kind::string
+                                        ? unescape(description->text)
+                                        : "",
                      .span = head.operand(0).span,
                      .skip = head.option_or("skip", false),
                      .trace = head.option_or("trace", false)};
@@ -115,18 +129,36 @@ class FileLowering {
     if (limit != 0) test.cycle_limit = limit;
     test.symbols = read_symbols(symbols_);
     for (const Pending& pending : std::exchange(state_.pending, {})) apply(pending);
-    if (!state_.shared_machine) state_.shared_machine = reading_.machines.share(state_.machine);
-    test.machine = state_.shared_machine;
-    StatementLowering statements = lowering_with(symbols_);
-    if (state_.setup != nullptr && !state_.lowered_setup) {
-      state_.lowered_setup = std::make_shared<model::Block>(statements.block(state_.setup->statements));
+    test.machine = machine_for(*item.head, test.symbols);
+    if (!state_.lowered_setup) {
+      LoweredSetup& setup = state_.lowered_setup.emplace();
+      if (state_.setup != nullptr)
+        setup.block = std::make_shared<model::Block>(
+            StatementLowering(context_with(symbols_), setup.needs).block(state_.setup->statements));
     }
-    test.setup = state_.lowered_setup;
-    test.body = statements.block(item.statements);
+    test.setup = state_.lowered_setup->block;
+    Needs needs = state_.lowered_setup->needs;
+    test.body = StatementLowering(context_with(symbols_), needs).block(item.statements);
+    test.watches = std::move(needs.watches);
   }
 
-  StatementLowering lowering_with(SymbolChain* chain) {
-    return {state_.is_damaged ? nullptr : read_symbols(chain).get(), reading_.plan.expressions, reading_.diagnostics};
+  std::shared_ptr<const model::MachineSetup> machine_for(const Node& head,
+                                                         const std::shared_ptr<const program::Symbols>& symbols) {
+    Checks checks;
+    try {
+      if (const Node* names = head.option("checks")) checks = parse_checks(names->text);
+    } catch (Diagnostic& unknown) {
+      unknown.span = head.option("checks")->span;
+      reading_.diagnostics.add(std::move(unknown));
+    }
+    if (std::exchange(state_.checks_of_machine, checks) != checks || !state_.shared_machine) {
+      state_.shared_machine = reading_.machine_with_checks(state_.machine, symbols ? *symbols : *no_symbols_, checks);
+    }
+    return state_.shared_machine;
+  }
+
+  Context context_with(SymbolChain* chain) {
+    return {state_.is_damaged ? nullptr : read_symbols(chain).get(), state_.definitions, reading_};
   }
 
   /// Calls `use` with the path of the file that a string names, and reports a FileError at that string.
@@ -171,8 +203,9 @@ class FileLowering {
   void add_load(const Node& head, SymbolChain* symbols) {
     program::PrgOptions options;
     if (const Node* strips = head.option("strip_header")) options.strip_header = strips->number != 0;
+    Needs none;
     if (const Node* address = head.option("address"))
-      options.address = lowering_with(symbols).constant(*address).value_or(0);
+      options.address = ValueLowering(context_with(symbols), none).constant(*address).value_or(0);
     with_file(head.operand(0), [&](const Path& path) {
       program::Image image = program::read_prg(path.string(), *reading_.files.bytes(path), options);
       if (state_.machine.system == model::System::c64) warn_if_hidden(image, head);

@@ -10,10 +10,19 @@ namespace {
 
 using model::System;
 using syntax::Item;
+using syntax::Node;
 using Blame = TokenStream::Blame;
 
 /// `processor(P)` is `system(generic_P)`.
 constexpr auto system_names = std::to_array<std::string_view>({"generic_6502", "generic_6510", "generic_65c02", "c64"});
+
+enum class Place { setup, test, mock };
+
+bool can_stand_in_mock(const Node& statement) {
+  using enum syntax::Builtin;
+  return statement.kind != Node::Kind::call ||
+         std::ranges::count(std::array{poke, bytes, memfill, memdump, assert}, statement.builtin) > 0;
+}
 
 /// The outline of a file: suites, their items, and blocks of statements.
 class Parser {
@@ -86,6 +95,7 @@ class Parser {
     syntax::Suite suite{unescape(tokens_.expect(Token::Kind::string, "the suite's name").text)};
     tokens_.expect(')');
     tokens_.expect('{');
+    expressions_.begin_suite();
     bool is_first = true;
     parse_list([&] { return tokens_.current().is("suite"); },
                [&] {
@@ -117,7 +127,7 @@ class Parser {
     std::vector<std::string_view> names = {"system", "processor"};
     for (const Signature& signature : item_signatures()) names.push_back(signature.name);
     const std::string near = suggest(tokens_.current().text, names);
-    tokens_.fail_expecting("`test`, `setup`, `symbols`, `load` or `rom`",
+    tokens_.fail_expecting("`test`, `setup`, `define`, `symbols`, `load` or `rom`",
                            near.empty() ? "statements belong inside a test or `setup`" : near, Blame::current_token);
   }
 
@@ -130,35 +140,52 @@ class Parser {
     }
     if (!at_item()) fail_item();
     const Signature& signature = *find_signature(item_signatures(), keyword.text);
-    Item item{signature.item,
-              signature.item == Item::Kind::setup ? expressions_.keyword() : expressions_.call(signature)};
-    if (item.kind == Item::Kind::setup || item.kind == Item::Kind::test) parse_block(item);
-    suite.items.push_back(std::move(item));
+    Item item{signature.item};
+    if (item.kind == Item::Kind::define) {
+      item.head = expressions_.definition();
+    } else {
+      item.head = item.kind == Item::Kind::setup ? expressions_.keyword() : expressions_.call(signature);
+    }
+    if (item.kind == Item::Kind::setup || item.kind == Item::Kind::test) {
+      item.statements = parse_block(item.kind == Item::Kind::setup ? Place::setup : Place::test);
+    }
+    suite.items.push_back(item);
   }
 
-  void parse_block(Item& item) {
+  /// Returns the first statement. Names that it declares end with it.
+  const Node* parse_block(Place place) {
     tokens_.expect('{');
-    statements_.clear();
+    const std::size_t outer_names = expressions_.name_count();
+    const Node* first = nullptr;
+    const Node** end = &first;
     parse_list(
         [&] { return tokens_.current().is("test") || tokens_.current().is("setup") || tokens_.current().is("suite"); },
-        [&] { parse_statement(item); });
-    item.statements = statements_;
+        [&] {
+          Node* statement = parse_statement(place);
+          *std::exchange(end, &statement->next) = statement;
+        });
+    expressions_.forget_names(outer_names);
+    return first;
   }
 
-  void parse_statement(const Item& item) {
+  Node* parse_statement(Place place) {
     const Token first = tokens_.current();
     if (at_item())
       tokens_.fail(first.span, format("`{}` belongs in the suite, above the tests that use it", first.text));
-    statements_.push_back(expressions_.statement());
-    if (item.kind == Item::Kind::setup && first.is("assert")) {
+    Node* statement = expressions_.statement();
+    if (place == Place::setup && first.is("assert"))
       tokens_.report(first.span, "`setup` cannot hold an assertion", "move it into a test");
+    if (place == Place::mock && !can_stand_in_mock(*statement)) {
+      tokens_.fail(first.span, format("a mock cannot hold `{}`", first.text),
+                   "it may hold assignments, `let`, `bytes`, `memfill` and `assert`");
     }
+    if (first.is("mock") && tokens_.current().is('{')) expressions_.add_block(*statement, parse_block(Place::mock));
+    return statement;
   }
 
   syntax::File file_;
   TokenStream tokens_;
   ExpressionParser expressions_;
-  std::vector<const syntax::Node*> statements_;
 };
 
 }  // namespace

@@ -1,47 +1,32 @@
 #pragma once
 
-// Gives statements and values their meaning: resolves symbols, and makes explicit each read of memory.
-
-#include "base/diagnostic.h"
-#include "formats/suite/syntax.h"
+#include "formats/suite/value_lowering.h"
 
 namespace test65::formats::suite {
 
+/// Gives the statements of one test or setup their meaning.
 class StatementLowering {
  public:
-  /// `symbols` is null if a symbol file could not be read; unknown names are then no further mistake.
-  StatementLowering(const program::Symbols* symbols, model::ExpressionPool& pool, Diagnostics& diagnostics)
-      : symbols_(symbols), pool_(pool), diagnostics_(diagnostics) {}
+  StatementLowering(const Context& context, Needs& needs) : values_(context, needs), needs_(needs) {}
 
-  model::Block block(std::span<const syntax::Node* const> statements);
-
-  /// Absent, and reported, unless the value uses only numbers and symbols.
-  std::optional<std::int64_t> constant(const syntax::Node& node);
+  /// From `first` to the end of its list.
+  model::Block block(const syntax::Node* first);
 
  private:
   using Node = syntax::Node;
-  using Expression = model::Expression;
   using Action = model::Statement::Action;
 
   std::optional<Action> action(const Node& node);
   std::optional<Action> assignment(const Node& target, const Node& source);
   model::Call call(const Node& node);
+  std::shared_ptr<const model::Contract> contract(const Node& node);
+  model::Mock mock(const Node& node);
+  model::FeedReads reads(const Node& node);
+  std::optional<Action> interrupt(const Node& node);
+  const model::Items* some_items(const Node& call);
 
-  const Expression* value(const Node& node);
-  const Expression* symbol(const Node& node);
-  const Expression* function(const Node& node);
-  const Expression* comparison(const Node& node);
-  const Expression* with_operands(Expression::Kind kind, const Node& node);
-  /// Stands in for a value that has a mistake. It is not constant, so it leads to no second complaint.
-  const Expression* unknown_value(const Node& node);
-  void refuse(const Node& node);
-
-  const program::Symbols* symbols_;
-  model::ExpressionPool& pool_;
-  Diagnostics& diagnostics_;
+  ValueLowering values_;
+  Needs& needs_;
 };
-
-/// The error for a keyword that the built-in machine cannot carry out.
-Diagnostic needs_backend(const syntax::Node& call, bool is_ultimate);
 
 }  // namespace test65::formats::suite

@@ -12,20 +12,21 @@
 
 namespace test65::formats::suite::syntax {
 
-/// What can stand before parentheses in a statement or value.
+// clang-format off
+/// What can stand before parentheses, apart from a suite's items and definitions.
 enum class Builtin : std::uint8_t {
-  jsr,
-  assert,
-  memfill,
-  memdump,
-  poke,
-  peekbyte,
-  peekword,
-  memchk,
-  memcmp,
-  remote,
-  uci
+  // Statements.
+  jsr, call_nmi, call_irq, assert, memfill, memdump, poke, bytes, mock, reads, nmi, irq,
+  // Values.
+  peekbyte, peekword, mod, min, max, abs, if_, pick, signed8, signed16, bcd, from_bcd, calls, read_count, write_count,
+  // Checks.
+  memchk, memcmp, memeq, called_with, written,
+  // Data.
+  petscii, screencode, file,
+  // For other back ends.
+  remote, uci,
 };
+// clang-format on
 
 struct Node {
   enum class Kind : std::uint8_t {
@@ -35,18 +36,35 @@ struct Node {
     symbol,
     processor_register,
     cycles,
+    stack_depth,
+    call_number,
+    /// Of a `let`, or a definition's parameter. `number` counts the names in scope before it.
+    name,
     parentheses,
     binary,
-    /// `.l`, `.h`, `.b` and `.w`
+    /// `-`, `~`, `!`, `&&` and `||`
+    minus,
+    complement,
+    negation,
+    both,
+    either,
+    /// `.l`, `.h`, `.b`, `.w` and `.d`
     low_byte,
     high_byte,
     byte,
     word,
-    /// Its operands are the arguments without a name.
+    double_word,
+    /// Its operands are its arguments and options. A mock's block comes before them.
     call,
+    /// Of a definition. It also heads the definition itself, with its value.
+    defined_call,
     /// `name = value` among a call's arguments.
     option,
+    /// `{ a, b }`, or a block of statements.
+    list,
+    range,
     assignment,
+    let,
   };
 
   Kind kind = Kind::number;
@@ -56,7 +74,7 @@ struct Node {
   /// Levels of nodes from here down, which the parser limits so that recursion is safe.
   std::uint16_t depth = 1;
   std::int64_t number = 0;
-  /// The name of a symbol, call or option, or a string with its escapes.
+  /// The name of a symbol, variable, call or option, or a string with its escapes.
   std::string_view text{};
   Span span{};
   /// The operands, as a list.
@@ -67,6 +85,13 @@ struct Node {
     const Node* node = first;
     while (index-- > 0) node = node->next;
     return *node;
+  }
+
+  /// Null if it has none of that kind.
+  const Node* find(Kind wanted) const {
+    const Node* node = first;
+    while (node != nullptr && node->kind != wanted) node = node->next;
+    return node;
   }
 
   /// The value given for a named option, or null.
@@ -84,12 +109,13 @@ struct Node {
 };
 
 struct Item {
-  enum class Kind : std::uint8_t { symbols, load, rom, ultimate, setup, test };
+  enum class Kind : std::uint8_t { symbols, load, rom, ultimate, define, setup, test };
 
   Kind kind = Kind::test;
   /// The keyword with its arguments.
   const Node* head = nullptr;
-  std::vector<const Node*> statements{};
+  /// The first of them.
+  const Node* statements = nullptr;
 };
 
 struct Suite {

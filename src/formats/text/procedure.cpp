@@ -90,8 +90,9 @@ class ProcedureReader {
 
   void load_program(model::Test& test) {
     try {
-      test.machine = reading_.machines.share(
-          program_->load({reading_.options.image, start_segment_}, reading_.files, reading_.machines).machine);
+      const LoadedProgram& loaded =
+          program_->load({reading_.options.image, start_segment_}, reading_.files, reading_.machines);
+      test.machine = reading_.machine_with_checks(loaded.machine, *program_->symbols());
     } catch (const FileError& error) {
       reading_.report(error);
     }

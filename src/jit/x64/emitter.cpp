@@ -114,8 +114,8 @@ class Emitter {
       assembler_.emit(x86::Inst::kIdMov, at(state_pointer, index, operation.number), value);
       return;
     }
-    const asmjit::Label back =
-        check_traps(operation, index, cpu::trap::any_write, allocator_.locate(operation.arguments[1]));
+    const asmjit::Label back = check_traps(operation, index, cpu::trap::for_write(operation.purpose),
+                                           allocator_.locate(operation.arguments[1]));
     assembler_.emit(x86::Inst::kIdMov, at(state_pointer, index, offsetof(cpu::State, ram) + operation.number), value);
     assembler_.bind(back);
   }

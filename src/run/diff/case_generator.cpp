@@ -24,8 +24,9 @@ void CaseGenerator::give(std::uint16_t address, std::uint8_t value) {
   machine_.poke(address, value);
 }
 
-void CaseGenerator::on_read(std::uint16_t address, cpu::Purpose /*purpose*/) {
+std::optional<std::uint8_t> CaseGenerator::on_read(std::uint16_t address, cpu::Purpose /*purpose*/) {
   if (!has_value_[address]) give(address, byte());
+  return std::nullopt;
 }
 
 bool CaseGenerator::on_write(std::uint16_t address, std::uint8_t /*value*/, cpu::Purpose /*purpose*/) {

@@ -17,7 +17,7 @@ class CaseGenerator final : private machine::Observer {
   model::RecordedCase next(std::uint32_t steps);
 
  private:
-  void on_read(std::uint16_t address, cpu::Purpose purpose) override;
+  std::optional<std::uint8_t> on_read(std::uint16_t address, cpu::Purpose purpose) override;
   bool on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) override;
 
   bool try_to_make(std::uint32_t steps);

@@ -18,7 +18,9 @@ class CaseRunner final : private machine::Observer {
   model::ReplayResult replay(const model::RecordedCase& recorded, const model::Allowance* allowance);
 
  private:
-  void on_read(std::uint16_t /*address*/, cpu::Purpose /*purpose*/) override {}
+  std::optional<std::uint8_t> on_read(std::uint16_t /*address*/, cpu::Purpose /*purpose*/) override {
+    return std::nullopt;
+  }
   bool on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) override;
 
   machine::Machine machine_;
