@@ -1,0 +1,5 @@
+NAME = joypad
+include ../example.mk
+
+test: $(PROGRAM)
+	$(TEST65) joypad.6502

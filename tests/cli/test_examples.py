@@ -1,0 +1,72 @@
+"""The programs in examples/, and the examples of the manual, do what they say."""
+
+import re
+import shutil
+
+from harness import ENGINES, ROOT, Case
+
+EXAMPLES = sorted(path.parent.name for path in ROOT.glob("examples/*/Makefile"))
+MANUAL = ROOT / "docs/suite-language.md"
+
+
+def code_blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", MANUAL.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+class Examples(Case):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "examples", self.folder, ignore=shutil.ignore_patterns("build"), dirs_exist_ok=True)
+
+    def make(self, example, *targets, status=0):
+        return self.run_program("make", "-s", *targets, cwd=example, status=status)
+
+    def edit(self, name, old, new):
+        text = self.read(name)
+        self.assertIn(old, text)
+        self.write(name, text.replace(old, new))
+
+    def as_suite(self, example, block):
+        """Gives a block that is not a whole file the opening of the example's own suite, as far as its `load`."""
+        if "suites {" in block:
+            return block
+        own = min((self.folder / example).glob("*.6502")).read_text(encoding="utf-8")
+        opening = re.search(r"suites \{.*?load\(.*?\)\n", own, re.DOTALL)[0]
+        return opening + block + "} }\n"
+
+    def test_each_example_builds_and_passes(self):
+        self.assertTrue(EXAMPLES)
+        for example in EXAMPLES:
+            with self.subTest(example):
+                self.assertRegex(self.make(example), r"\n[1-9]\d* passed, 0 failed\n$")
+
+    def test_the_race_is_reported_as_the_manual_shows(self):
+        (shown,) = code_blocks("text")
+        self.assertIn(shown, self.make("race"))
+
+    def test_make_fails_if_the_racy_suite_passes(self):
+        self.edit("race/racy.6502", "[read_clock_racy]", "[read_clock]")
+        self.make("race", status=2)
+
+    def test_make_fails_if_the_racy_suite_does_not_run(self):
+        self.edit("race/racy.6502", "[read_clock_racy]", "[no_such_routine]")
+        self.make("race", status=2)
+
+    def test_make_fails_if_the_fixed_suite_fails(self):
+        self.edit("race/fixed.6502", "[read_clock]", "[read_clock_racy]")
+        self.make("race", status=2)
+
+    def test_each_example_in_the_manual_passes(self):
+        blocks = code_blocks("6502")
+        self.assertTrue(blocks)
+        fences = MANUAL.read_text(encoding="utf-8").count("```")
+        self.assertEqual(fences, 2 * len(blocks + code_blocks("text")), "a block is marked neither 6502 nor text")
+        for block in blocks:
+            example = block.splitlines()[0].removeprefix("; examples/")
+            self.assertIn(example, EXAMPLES, "a block's first line names its program")
+            self.make(example, f"build/{example}.bin")
+            self.write(f"{example}/manual.suite", self.as_suite(example, block))
+            for engine in ENGINES:
+                with self.subTest(block=block, engine=engine):
+                    output = self.run_test65("manual.suite", "--engine", engine, cwd=example)
+                    self.assertIn(f"\n{block.count('test(')} passed, 0 failed\n", output)
