@@ -11,13 +11,16 @@ from catalog import load_workloads
 from process import BenchError
 from startup import report_startup
 from throughput import report_throughput
+from watching import report_race, report_watches
 
 STARTUP = "startup"
+WATCHING = "watching"
+RACE = "race"
 
 
 def main() -> None:
     workloads = load_workloads()
-    parts = [*(workload.name for workload in workloads), STARTUP]
+    parts = [*(workload.name for workload in workloads), WATCHING, RACE, STARTUP]
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", metavar="BIN_DIR", type=Path, help="the folder that holds test65")
@@ -29,7 +32,7 @@ def main() -> None:
     options = parser.parse_args()
 
     selected = options.only or parts
-    workloads = [workload for workload in workloads if workload.name in selected]
+    timed = [workload for workload in workloads if workload.name in selected]
     test65 = (options.bin_dir / "test65").absolute()
     images = options.workload_dir.absolute()
     if options.runs < 1:
@@ -45,8 +48,12 @@ def main() -> None:
 
     try:
         with tempfile.TemporaryDirectory(prefix="test65-bench-") as scratch:
-            if workloads:
-                report_throughput(test65, workloads, images, Path(scratch), options.runs)
+            if timed:
+                report_throughput(test65, timed, images, Path(scratch), options.runs)
+            if WATCHING in selected:
+                report_watches(test65, workloads, images, Path(scratch), options.runs)
+            if RACE in selected:
+                report_race(test65, workloads[0], images, Path(scratch), options.runs)
             if STARTUP in selected:
                 report_startup(test65, Path(scratch), options.runs)
     except (BenchError, OSError) as error:

@@ -23,7 +23,8 @@ suites {{
     system(c64)
     load("{name}.bin", address = $0200)
     test("{name}", "runs every round", timeout = 0) {{
-      jsr($0203)
+      {statements}
+      jsr($0203{options})
       assert(a == 0, "every checksum is right")
     }}
   }}
@@ -43,10 +44,10 @@ class Timing:
         return [*speeds, self.seconds["auto"] / self.seconds["suite"]]
 
 
-def write_suite(name: str, image: Path, folder: Path) -> Path:
+def write_suite(name: str, image: Path, folder: Path, statements: str = "", options: str = "") -> Path:
     (folder / f"{name}.bin").write_bytes(image.read_bytes()[SIM65_HEADER_SIZE:])
     suite = folder / f"{name}.6502"
-    suite.write_text(SUITE.format(name=name))
+    suite.write_text(SUITE.format(name=name, statements=statements, options=options))
     return suite
 
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the JIT has learnt about a machine's memory. It is not forgotten, so each lesson costs one recompilation however
+// What the JIT has learnt about a machine's memory. Traps are not forgotten, so each costs one recompilation however
 // many tests set and clear the same trap. Traps on data writes are the exception, since they cover nearly everything.
 
 #include <algorithm>
@@ -40,10 +40,14 @@ struct History {
     return has(address, mark::changes) && state.banks[address >> cpu::window_shift] == cpu::ram_bank;
   }
 
+  bool knows_opcode(std::uint16_t address, std::uint8_t opcode) {
+    return std::ranges::count(opcodes[address], opcode) > 0;
+  }
+
   /// True if the opcode is new there, and there is room for it.
   bool learn_opcode(std::uint16_t address, std::uint8_t opcode) {
     std::vector<std::uint8_t>& seen = opcodes[address];
-    if (seen.size() == max_opcodes_per_address || std::ranges::find(seen, opcode) != seen.end()) return false;
+    if (seen.size() == max_opcodes_per_address || knows_opcode(address, opcode)) return false;
     seen.push_back(opcode);
     return true;
   }

@@ -17,6 +17,9 @@ constexpr std::size_t max_copied_instructions = 48;
 /// A loop is verified in stretches of about this length, so that a difference is shown near its cause.
 constexpr std::uint64_t verified_loop_cycles = 200;
 
+/// About how many instructions can be stepped in the time that it takes to compile one.
+constexpr std::size_t steps_per_compiled_instruction = 20;
+
 constexpr std::uint8_t owner_traps = mark::read | mark::write | mark::pause;
 
 template <typename List, typename Item>
@@ -79,15 +82,24 @@ cpu::Pause Jit::run(std::uint64_t limit) {
     if (exit == Exit::wrong_bank) links_[link_key(state_.pc, state_.decimal)] = no_code;
     if (exit == Exit::stuck) return cpu::Pause::stuck;
     if (exit == Exit::step) {
-      const std::uint16_t pc = state_.pc;
-      if (history_.is_volatile(state_, pc) && history_.learn_opcode(pc, state_.visible(pc))) retire_code_at(pc);
+      if (history_.is_volatile(state_, state_.pc)) meet_changed_opcode();
       return cpu::Pause::step;
     }
   }
   return cpu::Pause::handover;
 }
 
-void Jit::run_one() {
+void Jit::meet_changed_opcode() {
+  const std::uint16_t pc = state_.pc;
+  if (history_.learn_opcode(pc, state_.visible(pc))) retire_code_at(pc);
+  if (history_.knows_opcode(pc, state_.visible(pc)) || --patience_ > 0) return;
+  // What was learnt is about code that has gone, such as an earlier overlay.
+  forget_code();
+  for (std::uint8_t& marks : std::span(history_.marks).subspan(state_.first_plain_ram)) marks &= owner_traps;
+  patience_ = least_patience;
+}
+
+void Jit::forget_code() {
   for (const auto& [key, region] : regions_) {
     for (const std::uint16_t address : region.assumptions.code)
       state_.traps[address] &= static_cast<std::uint8_t>(~cpu::trap::code);
@@ -95,6 +107,10 @@ void Jit::run_one() {
   retire_all();
   history_.pages_with_code.reset();
   history_.opcodes.clear();
+}
+
+void Jit::run_one() {
+  forget_code();
   for (unsigned offset = 0; offset < cpu::max_instruction_length; ++offset) {
     const auto address = static_cast<std::uint16_t>(state_.pc + offset);
     if (address >= state_.first_plain_ram) history_.marks[address] &= owner_traps;
@@ -174,6 +190,7 @@ void Jit::install(const Region& region, Compiled& compiled) {
   }
   unchecked_writes_ |= compiled.assumptions.unchecked_writes;
   ++statistics_.compiled;
+  patience_ += steps_per_compiled_instruction * compiled.instructions;
   if (settings_.on_compiled) settings_.on_compiled(state_.pc, format("{}\n{}", *compiled.listing, machine_code));
 }
 

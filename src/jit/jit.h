@@ -47,6 +47,8 @@ class Jit {
   const Statistics& statistics() const { return statistics_; }
 
  private:
+  static constexpr std::size_t least_patience = 1000;
+
   struct Compiled {
     std::uint32_t key = 0;
     CodeOffset entry = no_code;
@@ -65,6 +67,8 @@ class Jit {
   Exit enter(CodeOffset entry, std::uint64_t cycles);
   Exit enter_unlinked(const Compiled& region, std::uint64_t cycles);
   void learn_traps();
+  void meet_changed_opcode();
+  void forget_code();
   void describe_code(std::span<const Node> nodes, Compiled& compiled);
   bool mark_written_code(const Compiled& compiled);
 
@@ -85,6 +89,8 @@ class Jit {
   /// Whether the regions track calls, count addresses and count opcodes.
   std::array<bool, 3> duties_{};
   cpu::PageSet unchecked_writes_;
+  /// How many more opcodes may be stepped for lack of room in the history, before starting afresh is cheaper.
+  std::size_t patience_ = least_patience;
   bool has_run_ = false;
   Statistics statistics_;
 };

@@ -97,7 +97,7 @@ class SegmentPlacer {
       return &segments_[claim.segment] != &chosen && claim.begin < chosen.start + chosen.size &&
              chosen.start < claim.end;
     });
-    std::ranges::stable_partition(list, [&](const Claim& claim) {
+    std::stable_partition(list.begin(), list.end(), [&](const Claim& claim) {
       const Segment& segment = segments_[claim.segment];
       const bool is_in_bank = has_bytes(segment) && segment.image == chosen.image &&
                               segment.image_offset - segment.start == chosen.image_offset - chosen.start;

@@ -48,8 +48,12 @@ void Drive::get_unstuck() {
 }
 
 std::optional<std::uint8_t> Drive::on_read(std::uint16_t address, cpu::Purpose purpose) {
-  // The fast engines take the trap for a fetch only where it comes with a pause.
-  if (purpose == cpu::Purpose::fetch && (machine_.state().traps[address] & cpu::trap::pause) == 0) return std::nullopt;
+  // The fast engines take the trap for a fetch only where it comes with a pause, and with edges before it.
+  const auto has = [&](int offset, std::uint8_t trap) {
+    return (machine_.state().traps[static_cast<std::uint16_t>(address + offset)] & trap) != 0;
+  };
+  const bool traps_fetches = has(0, cpu::trap::pause) && has(-1, cpu::trap::edge) && has(-2, cpu::trap::edge);
+  if (purpose == cpu::Purpose::fetch && !traps_fetches) return std::nullopt;
   note(~(address | static_cast<unsigned>(purpose) << 24));
   if (address % 4 == 1 && purpose != cpu::Purpose::fetch) return static_cast<std::uint8_t>(events_ >> 32);
   return std::nullopt;

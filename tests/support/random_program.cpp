@@ -11,7 +11,6 @@ namespace test65::tests {
 namespace {
 
 using cpu::Mode;
-using cpu::Op;
 
 constexpr std::uint8_t nop = 0xEA;
 constexpr std::uint16_t kernal = 0xE000;

@@ -45,6 +45,14 @@ TEST_F(JitTest, AnOpcodeThatAlternatesIsLearnt) {
   EXPECT_EQ(machine.state().y, 1);
 }
 
+TEST_F(JitTest, ALaterOverlayIsCompiledToo) {
+  // One-byte instructions that leave X and Y alone, each in turn the body of a loop of 65,536 rounds.
+  for (const std::uint8_t opcode : Code{0x0A, 0x18, 0x2A, 0x38, 0x4A, 0x6A, 0x78, 0x8A, 0x98, 0xB8, 0xEA}) {
+    machine.load(0x1000, Code{opcode, 0xE8, 0xD0, 0xFC, 0xC8, 0xD0, 0xF9});
+    EXPECT_LT(run_from(0x1000), 20'000) << int{opcode};
+  }
+}
+
 TEST_F(JitTest, CodeSurvivesAResetAndABankSwitch) {
   machine.load(0xE000, Code{0xA9, 1});
   machine.load_rom(0xE000, Code{0xA9, 2});

@@ -164,7 +164,7 @@ std::size_t Scope::choice(const Node& node, Names names) {
   return static_cast<std::size_t>(found - names.begin());
 }
 
-const Node& Scope::required(const Node& object, std::string_view key) {
+const Node& Scope::required(const Node& object, std::string_view key) const {
   const Node* member = object.find(key);
   if (member == nullptr) fail(object, format("the key `{}` is missing", key));
   return *member;

@@ -46,7 +46,7 @@ class Scope {
   /// Which of the names the string is.
   std::size_t choice(const Node& node, Names names);
 
-  const Node& required(const Node& object, std::string_view key);
+  const Node& required(const Node& object, std::string_view key) const;
 
   /// Calls `use` with each template that an object lists, and its name.
   template <typename Use>
