@@ -34,10 +34,17 @@ endif()
 
 test65_library(machine USES jit SOURCES c64_map.cpp engine.cpp machine.cpp)
 
-test65_library(program USES base
-               SOURCES file_cache.cpp segment_layout.cpp symbol_file.cpp symbols.cpp
-                       images/ines.cpp images/prg.cpp images/sim65.cpp
-                       symbols/kickassembler.cpp symbols/ld65.cpp symbols/old_ld65.cpp symbols/readers.cpp)
+# Each file in these folders is one format. program/symbols/NAME.cpp defines NAME_symbols, and
+# program/images/NAME.cpp defines NAME_image.
+foreach(folder symbols images)
+  file(GLOB ${folder} RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program CONFIGURE_DEPENDS program/${folder}/*.cpp)
+  list(TRANSFORM ${folder} REPLACE "^.*/(.*)\\.cpp$" "TEST65_FORMAT(\\1)" OUTPUT_VARIABLE listed)
+  list(JOIN listed "\n" listed)
+  file(CONFIGURE OUTPUT generated/${folder}_formats.inc CONTENT "${listed}\n")
+endforeach()
+file(GLOB program_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program CONFIGURE_DEPENDS program/*.cpp)
+test65_library(program USES base SOURCES ${program_sources} ${symbols} ${images})
+target_include_directories(test65_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp)
 

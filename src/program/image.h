@@ -61,15 +61,6 @@ struct Sim65Program {
 bool is_sim65(std::span<const std::uint8_t> file);
 Sim65Program read_sim65(const std::string& path, std::span<const std::uint8_t> file);
 
-/// An iNES cartridge: a header, then the banks of the program.
-namespace ines {
-constexpr std::size_t header_size = 16;
-constexpr std::size_t bank_size = 0x4000;
-
-bool has_magic(std::span<const std::uint8_t> file);
-std::size_t bank_count(const std::string& path, std::span<const std::uint8_t> file);
-}  // namespace ines
-
 constexpr std::uint16_t little_endian_word(std::span<const std::uint8_t> bytes, std::size_t at) {
   return static_cast<std::uint16_t>(bytes[at] | bytes[at + 1] << 8);
 }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/format.h"
+#include "program/cartridge.h"
 
 namespace test65::program {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::uint32_t address_count = 0x10000;
 constexpr std::uint32_t cartridge_start = 0x8000;
 /// Read-only bytes linked below this are tiles, in the picture processor's memory.
 constexpr std::uint32_t tiles_end = 0x2000;
-constexpr auto bank_size = static_cast<std::uint32_t>(ines::bank_size);
+constexpr auto bank_size = static_cast<std::uint32_t>(Cartridge::unit_size);
 
 struct ImageFile {
   std::string path;
@@ -53,9 +54,9 @@ class SegmentPlacer {
                                      segment.image, debug_file_.path().string()));
       }
       image = {display_path(*path), files.bytes(*path)};
-      if (ines::has_magic(*image.bytes)) {
+      if (Cartridge::has_magic(*image.bytes)) {
         layout_.is_nes = true;
-        has_one_bank_ = ines::bank_count(image.path, *image.bytes) == 1;
+        has_one_bank_ = Cartridge::unit_count(image.path, *image.bytes) == 1;
       }
     }
     const std::uint64_t needed = std::uint64_t{segment.image_offset} + segment.size;
@@ -70,7 +71,7 @@ class SegmentPlacer {
     if (segment.size == 0 || segment.start >= address_count || options_.hidden.contains(id)) return false;
     if (!layout_.is_nes || !has_bytes(segment)) return true;
     const bool is_header =
-        segment.image_offset < ines::header_size && ines::has_magic(*images_.at(segment.image).bytes);
+        segment.image_offset < Cartridge::header_size && Cartridge::has_magic(*images_.at(segment.image).bytes);
     return !is_header && segment.start != 0 && !(segment.read_only && segment.start < tiles_end);
   }
 
@@ -149,14 +150,14 @@ Layout lay_out_segments(const SymbolFile& debug_file, const LayoutOptions& optio
 Layout lay_out_cartridge(const Path& image, FileCache& files) {
   const std::string path = image.string();
   const std::span<const std::uint8_t> file = *files.bytes(image);
-  Layout layout{ines::has_magic(file), {{cartridge_start, address_count, true}}};
-  const std::size_t banks = layout.is_nes ? ines::bank_count(path, file) : 0;
-  const std::size_t least = ines::header_size + std::max<std::size_t>(banks * bank_size, 1);
+  Layout layout{Cartridge::has_magic(file), {{cartridge_start, address_count, true}}};
+  const std::size_t banks = layout.is_nes ? Cartridge::unit_count(path, file) : 0;
+  const std::size_t least = Cartridge::header_size + std::max<std::size_t>(banks * bank_size, 1);
   if (file.size() < least) {
     throw FileError(
         format("`{}` has {}, but its header and ROM need {}", path, counted(file.size(), "byte"), with_commas(least)));
   }
-  const auto rom = file.subspan(ines::header_size);
+  const auto rom = file.subspan(Cartridge::header_size);
   layout.images.push_back(place_image(
       path, cartridge_start, rom.first(std::min<std::size_t>(rom.size(), banks == 1 ? bank_size : 2 * bank_size))));
   if (banks == 1) layout.images.push_back(place_image(path, cartridge_start + bank_size, rom.first(bank_size)));

@@ -24,6 +24,12 @@ struct Symbol {
   /// False if the file says that it is a constant.
   bool may_be_address = true;
   std::optional<std::uint32_t> segment{};
+  /// Where a cartridge holds it, if the file says: as an offset into the program's ROM, or as a bank of the size that
+  /// the mapper switches. An ld65 debug file has neither, since the segment tells.
+  std::optional<std::uint32_t> rom_offset{};
+  std::optional<std::uint32_t> bank{};
+  /// The file gives only `rom_offset`, so the value holds only until a cartridge says better.
+  bool value_is_assumed = false;
 
   std::string_view own_name() const { return std::string_view(name).substr(name.rfind('.') + 1); }
 };

@@ -256,7 +256,7 @@ const Expression* ValueLowering::comparison(const Node& node) {
                       node.span);
 }
 
-std::shared_ptr<const Bytes> ValueLowering::text(const Node& string, model::Encoding encoding) {
+std::shared_ptr<const Bytes> ValueLowering::text(const Node& string, model::Encoding encoding) const {
   const std::string characters = unescape(string.text);
   auto bytes = std::make_shared<Bytes>();
   for (std::size_t at = 0; at < characters.size(); ++at) {

@@ -75,10 +75,10 @@ class ValueLowering {
   const Expression* comparison(const Node& node);
   const Expression* with_operands(Expression::Kind kind, const Node& node);
   const Expression* with_operator(model::Operator op, const Node& node, std::int64_t otherwise = 0);
-  const Expression* watched(Expression expression, const Node& address, model::Watch watch);
+  const Expression* watched(Expression expression, const Node& address, model::Watch wanted);
   /// Stands in for a value that has a mistake. It is not constant, so it leads to no second complaint.
   const Expression* unknown_value(const Node& node);
-  std::shared_ptr<const Bytes> text(const Node& string, model::Encoding encoding);
+  std::shared_ptr<const Bytes> text(const Node& string, model::Encoding encoding) const;
   std::shared_ptr<const Bytes> file(const Node& string);
 
   Context context_;
