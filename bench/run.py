@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from banks import report_banks
 from catalog import load_workloads
 from process import BenchError
 from startup import report_startup
@@ -16,11 +17,12 @@ from watching import report_race, report_watches
 STARTUP = "startup"
 WATCHING = "watching"
 RACE = "race"
+BANKS = "banks"
 
 
 def main() -> None:
     workloads = load_workloads()
-    parts = [*(workload.name for workload in workloads), WATCHING, RACE, STARTUP]
+    parts = [*(workload.name for workload in workloads), WATCHING, RACE, BANKS, STARTUP]
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", metavar="BIN_DIR", type=Path, help="the folder that holds test65")
@@ -54,6 +56,8 @@ def main() -> None:
                 report_watches(test65, workloads, images, Path(scratch), options.runs)
             if RACE in selected:
                 report_race(test65, workloads[0], images, Path(scratch), options.runs)
+            if BANKS in selected:
+                report_banks(test65, workloads[0], images, Path(scratch), options.runs)
             if STARTUP in selected:
                 report_startup(test65, Path(scratch), options.runs)
     except (BenchError, OSError) as error:

@@ -32,7 +32,9 @@ else()
   target_sources(test65_jit PRIVATE jit/no_host.cpp)
 endif()
 
-test65_library(machine USES jit SOURCES c64_map.cpp engine.cpp machine.cpp)
+test65_library(nes USES base SOURCES mapper.cpp)
+
+test65_library(machine USES jit nes SOURCES c64_map.cpp engine.cpp machine.cpp nes_map.cpp)
 
 # Each file in these folders is one format. program/symbols/NAME.cpp defines NAME_symbols, and
 # program/images/NAME.cpp defines NAME_image.
@@ -43,7 +45,7 @@ foreach(folder symbols images)
   file(CONFIGURE OUTPUT generated/${folder}_formats.inc CONTENT "${listed}\n")
 endforeach()
 file(GLOB program_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program CONFIGURE_DEPENDS program/*.cpp)
-test65_library(program USES base SOURCES ${program_sources} ${symbols} ${images})
+test65_library(program USES nes SOURCES ${program_sources} ${symbols} ${images})
 target_include_directories(test65_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp)
@@ -54,12 +56,13 @@ test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
                        json/scope.cpp json/setup.cpp json/target.cpp json/values.cpp
                        suite/call_parser.cpp suite/expression_parser.cpp suite/lexer.cpp suite/lowering.cpp
                        suite/parser.cpp suite/paths.cpp suite/signatures.cpp suite/statement_lowering.cpp
-                       suite/value_lowering.cpp)
+                       suite/c_calls.cpp suite/program_loader.cpp suite/value_lowering.cpp)
 
 test65_library(backend USES model machine SOURCES sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
 test65_library(run USES backend PRIVATE Threads::Threads
-               SOURCES assertion.cpp c64_routines.cpp call_problems.cpp coverage.cpp describer.cpp evaluator.cpp
+               SOURCES assertion.cpp c64_routines.cpp c_arguments.cpp
+                       call_problems.cpp coverage.cpp describer.cpp evaluator.cpp
                        investigation.cpp ordered_results.cpp race.cpp register_use.cpp row_report.cpp runner.cpp
                        seat.cpp test_run.cpp
                        diff/case_generator.cpp diff/case_runner.cpp

@@ -16,8 +16,8 @@ struct Step {
   cpu::Encoded instruction{};
   cpu::Registers registers{};
   std::uint64_t cycle = 0;
-  /// It did not run then, since an interrupt came first.
-  bool was_interrupted = false;
+  /// It did not run then, since this came first.
+  std::optional<model::Interrupt> interrupted_by{};
 };
 
 struct CallResult;
@@ -170,7 +170,7 @@ class Backend {
 
   virtual CallResult call(const CallRequest& request) = 0;
 
-  virtual const Accesses& accesses(std::uint16_t address) = 0;
+  virtual const Accesses& accesses(std::uint16_t address, model::Bank bank) = 0;
   virtual std::uint8_t final_byte(std::uint16_t address) = 0;
   /// How often each opcode ran.
   virtual std::span<const std::uint64_t> opcode_counts() = 0;

@@ -62,7 +62,8 @@ std::string rerun_command(const Invocation& invocation, const RunCommand& comman
   const std::string program = shell_word(invocation.program);
   const std::string file = path_argument(result.suite->path) + check_options(command);
   const std::string id = result.test->full_id();
-  const std::string files = if_given("--symbols", reading.symbols) + if_given("--image", reading.image);
+  const std::string files = if_given("--symbols", reading.symbols) + if_given("--image", reading.image) +
+                            (reading.uses_mapper ? " --mapper" : "");
   switch (invocation.dialect) {
     case Dialect::procedure_tester:
       return program + path_argument(reading.image.value().string()) + path_argument(reading.symbols.value().string()) +

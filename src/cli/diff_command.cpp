@@ -52,8 +52,8 @@ class Replay {
       diagnostics_.add({.message = "there is no case to replay"});
     if (invocation_.complain(diagnostics_.in_order()) != 0) return std::nullopt;
     if (allowed_ + better_ > 0)
-      out_.write(format("Of those that passed, {} are allowed to differ and {} were refused when recorded.\n", allowed_,
-                        better_));
+      out_.write(
+          format("Among those that passed: {} allowed to differ, {} refused when recorded.\n", allowed_, better_));
     return totals_;
   }
 

@@ -24,8 +24,8 @@ void JitReports::finish(std::uint64_t all_cycles) const {
     const double share =
         all_cycles == 0 ? 0 : 100.0 * static_cast<double>(total_.cycles) / static_cast<double>(all_cycles);
     report::Console(stderr).write(
-        format("JIT: {} regions compiled, {} invalidated, {} linked; {} of {} cycles ({:.1f}%) ran as compiled code\n",
-               total_.compiled, total_.retired, total_.linked, total_.cycles, all_cycles, share));
+        format("JIT: {} compiled, {} invalidated, {} linked; {} of {} cycles ({:.1f}%) ran as compiled code\n",
+               counted(total_.compiled, "region"), total_.retired, total_.linked, total_.cycles, all_cycles, share));
   }
   if (options_.settings.jit.verifies) report::Console(stderr).write(format("{} regions verified\n", total_.verified));
 }

@@ -44,6 +44,7 @@ void add_common_options(Parser& parser, RunCommand& command) {
   parser.flag("--list", command.reading.names_only, "Print the selected ids and run nothing");
   parser.text("--symbols", "FILE", command.reading.symbols, "The debug file, for scenarios and procedures");
   parser.text("--image", "FILE", command.reading.image, "Their image, in place of the one that it names");
+  parser.flag("--mapper", command.reading.uses_mapper, "Give their NES image its mapper, in place of fixed banks");
   parser.option("--check", "A,B", "Turn on these memory checks for every test",
                 [&](const std::string& names) { command.reading.checks |= formats::parse_checks(names); });
   parser.flag("--strict-mmio", command.strict_mmio, "The same as --check mmio");

@@ -12,7 +12,14 @@
 namespace test65::cpu {
 
 /// Why memory is accessed. The processor's dummy accesses are not modelled.
-enum class Purpose : std::uint8_t { data, pointer, stack, fetch };
+enum class Purpose : std::uint8_t {
+  data,
+  pointer,
+  stack,
+  fetch,
+  /// The write of a read-modify-write. Only a mapper tells it from `data`.
+  modified,
+};
 
 namespace flag {
 constexpr std::uint8_t carry = 0x01;

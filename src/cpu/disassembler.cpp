@@ -46,7 +46,7 @@ std::string operand_text(const Instruction& row, const Encoded& instruction) {
 
 Encoded encoded_at(const State& state, std::uint16_t address) {
   const auto byte = [&](unsigned offset) { return state.visible(static_cast<std::uint16_t>(address + offset)); };
-  return {address, {byte(0), byte(1), byte(2)}};
+  return {address, {byte(0), byte(1), byte(2)}, state.bank_at(address)};
 }
 
 std::string disassemble(Variant variant, const Encoded& instruction) {

@@ -10,6 +10,7 @@ namespace test65::cpu {
 struct Encoded {
   std::uint16_t address = 0;
   std::array<std::uint8_t, 3> bytes{};
+  BankId bank = ram_bank;
 };
 
 Encoded encoded_at(const State& state, std::uint16_t address);

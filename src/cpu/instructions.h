@@ -228,7 +228,7 @@ TEST65_INLINE void execute(C& cpu, Instruction row) {
       cpu.a = modify<op>(cpu, cpu.a, row);
     } else {
       const auto address = operand_address(cpu, row);
-      cpu.write(address, modify<op>(cpu, cpu.read(address, Purpose::data), row), Purpose::data);
+      cpu.write(address, modify<op>(cpu, cpu.read(address, Purpose::data), row), Purpose::modified);
     }
   } else if constexpr (writes_operand(op)) {
     store<op>(cpu, row);

@@ -38,13 +38,6 @@ void State::set_registers(const Registers& registers) {
   cpu.save();
 }
 
-void State::map(std::uint16_t address, std::size_t size, const std::uint8_t* bytes, BankId bank) {
-  for (std::size_t window = address >> window_shift; window < (address + size) >> window_shift; ++window) {
-    windows[window] = reinterpret_cast<std::uintptr_t>(bytes) - address;
-    banks[window] = bank;
-  }
-}
-
 void State::make_banked(std::uint16_t address, std::size_t size, std::size_t bank_size) {
   for (std::size_t at = address; at < address + size; at += window_size) banked_windows |= 1U << (at >> window_shift);
   for (std::uint8_t& trapped : std::span(traps).subspan(address, size)) trapped |= trap::banked;

@@ -2,6 +2,7 @@
 
 // All that an engine works on: registers, memory, and the traps by which its owner asks to be involved.
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstdint>
@@ -50,7 +51,7 @@ constexpr std::uint8_t banked = 0x80;
 constexpr std::uint8_t fetch = read | pause;
 
 constexpr std::uint8_t for_write(Purpose purpose) {
-  return write | clean | code | (purpose == Purpose::data ? data_write : 0);
+  return write | clean | code | (purpose != Purpose::stack ? data_write : 0);
 }
 }  // namespace trap
 
@@ -82,6 +83,9 @@ class TrapHandler {
 
   /// True if the write changed code or banks, so that compiled code must not go on.
   virtual bool trapped_write(std::uint16_t address, std::uint8_t value, Purpose purpose) noexcept = 0;
+
+  /// The address whose byte a mirror shows. Any other is its own.
+  virtual std::uint16_t home_of(std::uint16_t address) const noexcept { return address; }
 
  protected:
   ~TrapHandler() = default;
@@ -130,7 +134,13 @@ struct State {
   void set_registers(const Registers& registers);
 
   /// Shows `bytes` in the windows from `address` on.
-  void map(std::uint16_t address, std::size_t size, const std::uint8_t* bytes, BankId bank);
+  void map(std::uint16_t address, std::size_t size, const std::uint8_t* bytes, BankId bank) {
+    const std::size_t first = address >> window_shift;
+    std::fill_n(&windows[first], size >> window_shift, reinterpret_cast<std::uintptr_t>(bytes) - address);
+    std::fill_n(&banks[first], size >> window_shift, bank);
+  }
+
+  BankId bank_at(std::uint16_t address) const { return banks[address >> window_shift]; }
 
   /// Declares that `map` may be used on this range, in banks of `bank_size`.
   void make_banked(std::uint16_t address, std::size_t size, std::size_t bank_size);

@@ -20,6 +20,7 @@ Ranges read_only_segments(const program::Symbols& symbols, const model::MachineS
   Ranges read_only;
   Ranges loaded = model::ranges_of(machine.loads);
   std::ranges::copy(model::ranges_of(machine.roms), std::back_inserter(loaded));
+  if (machine.cartridge) loaded.push_back(rom_without_registers(*machine.cartridge));
   Ranges others = model::everything_but(loaded);
   for (const auto& file : symbols.files()) {
     for (const program::Segment& segment : file->data().segments) {
@@ -30,6 +31,13 @@ Ranges read_only_segments(const program::Symbols& symbols, const model::MachineS
 }
 
 }  // namespace
+
+model::AddressRange rom_without_registers(const program::Cartridge& cartridge) {
+  model::AddressRange rom = {nes::rom_start, nes::rom_start};
+  while (rom.end <= 0xFFFF && !cartridge.mapper.has_register_at(static_cast<std::uint16_t>(rom.end)))
+    rom.end += nes::page_size;
+  return rom;
+}
 
 Checks parse_checks(std::string_view list) {
   Checks checks;
@@ -50,7 +58,7 @@ Checks parse_checks(std::string_view list) {
 
 Ranges io_ranges(model::System system) {
   if (system == model::System::c64) return {model::c64_io};
-  return system == model::System::generic_2a03 ? Ranges{model::nes_ports} : Ranges();
+  return model::has_2a03(system) ? Ranges{model::nes_ports} : Ranges();
 }
 
 void add_checks(Checks checks, const program::Symbols& symbols, model::MachineSetup& machine,
@@ -64,8 +72,11 @@ void add_checks(Checks checks, const program::Symbols& symbols, model::MachineSe
     machine.rules.checked[static_cast<std::size_t>(kind)] = std::move(ranges);
     machine.rules.is_fault[static_cast<std::size_t>(kind)] = true;
   };
-  if (checks[check_uninitialized])
-    add(check_uninitialized, Violation::uninitialized, model::everything_but(model::ranges_of(machine.loads)));
+  if (checks[check_uninitialized]) {
+    const Ranges ram = machine.system == model::System::nes ? Ranges{model::nes_ram, model::nes_cartridge_ram}
+                                                            : model::everything_but({});
+    add(check_uninitialized, Violation::uninitialized, model::without(ram, model::ranges_of(machine.loads)));
+  }
   if (checks[check_rom_write]) {
     add(check_rom_write, Violation::read_only, read_only_segments(symbols, machine),
         "a debug file that has read-only segments");

@@ -22,4 +22,6 @@ void add_checks(Checks checks, const program::Symbols& symbols, model::MachineSe
 
 std::vector<model::AddressRange> io_ranges(model::System system);
 
+model::AddressRange rom_without_registers(const program::Cartridge& cartridge);
+
 }  // namespace test65::formats

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "formats/checks.h"
 
 namespace test65::formats {
 namespace {
@@ -18,10 +19,22 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
   return result.append(text);
 }
 
+/// Any address in the ROM may be in a segment of some bank, or be a register.
+void insert(const std::shared_ptr<const program::Cartridge>& cartridge, LoadedProgram& loaded) {
+  const model::AddressRange registers = {rom_without_registers(*cartridge).end, 0x10000};
+  model::MachineSetup& machine = loaded.machine;
+  machine.system = model::System::nes;
+  machine.cartridge = cartridge;
+  machine.rules.read_only = model::without(machine.rules.read_only, {registers});
+  if (cartridge->board.mapper == 0) return;
+  loaded.segments = model::without(loaded.segments, {{nes::rom_start, 0x10000}});
+  loaded.segments.push_back({nes::rom_start, 0x10000});
+}
+
 }  // namespace
 
-LinkedProgram::LinkedProgram(std::shared_ptr<const program::SymbolFile> file)
-    : symbols_(std::make_shared<program::Symbols>()) {
+LinkedProgram::LinkedProgram(std::shared_ptr<const program::SymbolFile> file, bool uses_mapper)
+    : uses_mapper_(uses_mapper), symbols_(std::make_shared<program::Symbols>()) {
   symbols_->add(std::move(file));
 }
 
@@ -74,9 +87,20 @@ const LoadedProgram& LinkedProgram::load(const program::LayoutOptions& options, 
     loaded.segments.push_back({piece.begin, piece.end});
     if (piece.read_only) loaded.machine.rules.read_only.push_back({piece.begin, piece.end});
   }
+  if (uses_mapper_ && layout.is_nes) {
+    const Path& image = layout.cartridge_path;
+    insert(machines.share(std::make_shared<const program::Cartridge>(
+               program::Cartridge::read(image.string(), *files.bytes(image)))),
+           loaded);
+  }
   loaded.machine.rules.forbids_undocumented = true;
   loaded.machine.rules.forbids_endless_jump = false;
   return loaded_.emplace(options, std::move(loaded)).first->second;
+}
+
+model::Bank LinkedProgram::bank_of(std::uint16_t address, const Symbol& label,
+                                   const model::MachineSetup& machine) const {
+  return machine.cartridge ? program::bank_of(address, label, *symbols_, *machine.cartridge) : model::any_bank;
 }
 
 void add_pushes(std::span<const model::Expression* const> bytes, std::uint8_t stack_pointer, const Span& span,

@@ -20,7 +20,7 @@ struct LoadedProgram {
   model::MachineSetup machine;
   std::vector<model::AddressRange> segments{};
 
-  bool is_nes() const { return machine.system == model::System::generic_2a03; }
+  bool is_nes() const { return model::has_2a03(machine.system); }
 };
 
 class LinkedProgram {
@@ -28,7 +28,7 @@ class LinkedProgram {
   /// Which of several file-level symbols of one name is meant.
   enum class Winner { first, last };
 
-  explicit LinkedProgram(std::shared_ptr<const program::SymbolFile> file);
+  LinkedProgram(std::shared_ptr<const program::SymbolFile> file, bool uses_mapper);
 
   const program::SymbolFile& file() const { return *symbols_->files().front(); }
   const std::shared_ptr<program::Symbols>& symbols() const { return symbols_; }
@@ -40,7 +40,11 @@ class LinkedProgram {
   /// Throws FileError.
   const LoadedProgram& load(const program::LayoutOptions& options, program::FileCache& files, Machines& machines);
 
+  /// Of an address at or near a label. Throws FileError.
+  model::Bank bank_of(std::uint16_t address, const program::Symbol& label, const model::MachineSetup& machine) const;
+
  private:
+  bool uses_mapper_;
   std::shared_ptr<program::Symbols> symbols_;
   std::map<program::LayoutOptions, LoadedProgram> loaded_;
 };

@@ -16,12 +16,17 @@ class Machines {
     return shared(setups_, std::move(setup));
   }
 
+  std::shared_ptr<const program::Cartridge> share(std::shared_ptr<const program::Cartridge> cartridge) {
+    return *cartridges_.insert(std::move(cartridge)).first;
+  }
+
  private:
   struct ByContents {
     static auto contents(const program::Image& image) { return std::tie(image.address, image.bytes, image.origin); }
     static auto contents(const model::MachineSetup& setup) {
-      return std::tie(setup.system, setup.loads, setup.roms, setup.rules);
+      return std::tie(setup.system, setup.loads, setup.roms, setup.rules, setup.cartridge, setup.rom_segments);
     }
+    static auto contents(const program::Cartridge& cartridge) { return std::tie(cartridge.board, cartridge.rom); }
 
     template <typename Pointer>
     bool operator()(const Pointer& one, const Pointer& other) const {
@@ -38,6 +43,7 @@ class Machines {
   }
 
   Set<program::Image> images_;
+  Set<program::Cartridge> cartridges_;
   Set<model::MachineSetup> setups_;
 };
 

@@ -25,6 +25,8 @@ struct ReadingOptions {
   // For the formats that do not name their program.
   std::optional<Path> symbols{};
   std::optional<Path> image{};
+  /// An NES image gets its mapper, in place of fixed banks.
+  bool uses_mapper = false;
 
   // For JSON scenarios.
   std::optional<std::uint64_t> cycle_limit{};

@@ -64,8 +64,8 @@ class Explorer {
     for (unsigned address = pc; address <= last; ++address) {
       if ((rules_.history.marks[address] & cpu::trap::fetch) == cpu::trap::fetch) return false;
     }
-    return state_.banks[pc >> cpu::window_shift] != cpu::device_bank &&
-           state_.banks[last >> cpu::window_shift] != cpu::device_bank;
+    return state_.bank_at(pc) != cpu::device_bank &&
+           state_.bank_at(static_cast<std::uint16_t>(last)) != cpu::device_bank;
   }
 
   /// Absent if there is no such opcode, or none that can be compiled.

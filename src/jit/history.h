@@ -37,7 +37,7 @@ struct History {
 
   /// Whether the byte that `address` shows must be read at run time.
   bool is_volatile(const cpu::State& state, std::uint16_t address) const {
-    return has(address, mark::changes) && state.banks[address >> cpu::window_shift] == cpu::ram_bank;
+    return has(address, mark::changes) && state.bank_at(address) == cpu::ram_bank;
   }
 
   bool knows_opcode(std::uint16_t address, std::uint8_t opcode) {

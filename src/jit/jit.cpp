@@ -185,7 +185,7 @@ void Jit::install(const Region& region, Compiled& compiled) {
   assert(entry && "the cache holds at least one region");
   compiled.entry = *entry;
   for (const std::uint16_t address : compiled.assumptions.code) {
-    const bool is_ram = state_.banks[address >> cpu::window_shift] == cpu::ram_bank;
+    const bool is_ram = state_.bank_at(address) == cpu::ram_bank;
     if (is_ram && !history_.has(address, mark::changes)) state_.traps[address] |= cpu::trap::code;
   }
   unchecked_writes_ |= compiled.assumptions.unchecked_writes;

@@ -81,7 +81,7 @@ Value MemoryAccess::read(Value address, cpu::Purpose purpose) {
 std::optional<Operation> MemoryAccess::write(Value address, Value value, cpu::Purpose purpose) {
   const Address at = split(address);
   const cpu::PageSet pages = pages_between(at.offset, at.last);
-  const bool is_data = purpose == cpu::Purpose::data;
+  const bool is_data = purpose != cpu::Purpose::stack;
   const cpu::PageSet trapped_pages = history_.pages_with_write_traps | history_.pages_with_code |
                                      (is_data ? history_.pages_with_data_write_traps : cpu::PageSet());
   // A single address needs no check for code: it is marked as changing, so no region will rely on it.

@@ -31,13 +31,15 @@ std::string memory_differences(const cpu::State& compiled, const cpu::State& int
 
 std::uint8_t Verifier::Logger::trapped_read(std::uint16_t address, cpu::Purpose purpose) noexcept {
   const std::uint8_t value = handler->trapped_read(address, purpose);
-  calls.push_back({{address, value, purpose, false}, state->ram[address], state->visible(address)});
+  const std::uint16_t home = handler->home_of(address);
+  calls.push_back({{address, value, purpose, false}, home, state->ram[home], state->visible(address)});
   return value;
 }
 
 bool Verifier::Logger::trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) noexcept {
   const bool leaves = handler->trapped_write(address, value, purpose);
-  calls.push_back({{address, value, purpose, true}, state->ram[address], state->visible(address)});
+  const std::uint16_t home = handler->home_of(address);
+  calls.push_back({{address, value, purpose, true}, home, state->ram[home], state->visible(address)});
   return leaves;
 }
 
@@ -83,7 +85,7 @@ bool Verifier::replay_trap(const cpu::Access& access) {
     if (call.access.address == access.address && call.access.is_write == access.is_write &&
         call.access.purpose == access.purpose && (!access.is_write || call.access.value == access.value)) {
       ++calls_replayed_;
-      copy_->ram[access.address] = call.in_ram;
+      copy_->ram[call.home] = call.in_ram;
       devices_[access.address] = call.visible;
       return true;
     }

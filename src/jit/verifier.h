@@ -28,6 +28,7 @@ class Verifier final {
  private:
   struct TrapCall {
     cpu::Access access;
+    std::uint16_t home;
     /// What the handler left at the address.
     std::uint8_t in_ram = 0;
     std::uint8_t visible = 0;

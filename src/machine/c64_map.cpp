@@ -67,15 +67,15 @@ class C64Map final : public MemoryMap {
     switch_banks();
   }
 
-  Written write(std::uint16_t address, std::uint8_t value) override {
+  Written write(std::uint16_t address, std::uint8_t value, bool /*is_modified*/) override {
     if (address <= port_register) {
       state_.ram[address] = value;
-      return switch_banks() ? Written::switched_banks : Written::to_device;
+      return {true, switch_banks()};
     }
-    if (state_.banks[address >> cpu::window_shift] != cpu::device_bank) return Written::not_taken;
+    if (state_.bank_at(address) != cpu::device_bank) return {};
     io_[address - io_start] = value;
     io_is_dirty_ = true;
-    return Written::to_device;
+    return {true};
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 namespace test65::machine {
 namespace {
@@ -17,6 +18,10 @@ Machine::Machine(const Hardware& hardware, const EngineSettings& engine)
   state_->handler = this;
   for (std::uint8_t& traps : state_->traps) traps |= cpu::trap::clean;
   if (hardware.board == Board::c64) map_ = make_c64_map(*state_);
+  if (hardware.board == Board::nes) {
+    map_ = make_nes_map(*state_, hardware.cartridge);
+    mirrors_end_ = nes::mirrors_end;
+  }
   reset();
 }
 
@@ -39,6 +44,7 @@ void Machine::reset() {
   restore_traps();
   std::ranges::fill(opcode_counts_, 0);
   if (map_) map_->reset();
+  banks_changed();
   state_->set_registers({});
   state_->cycles = 0;
 }
@@ -62,6 +68,7 @@ void Machine::restore(const Snapshot& snapshot) {
   std::ranges::fill(opcode_counts_, 0);
   std::ranges::copy(snapshot.opcode_counts, opcode_counts_.begin());
   if (map_) map_->restore(snapshot.devices);
+  banks_changed();
   state_->set_registers(snapshot.registers);
   state_->cycles = snapshot.cycles;
 }
@@ -156,10 +163,33 @@ void Machine::watch_data_writes_outside(std::span<const std::pair<std::uint32_t,
   if (jit::Jit* jit = engine_.jit()) jit->data_write_traps_changed();
 }
 
-std::span<const std::uint64_t> Machine::count_addresses() {
+void Machine::show(std::uint16_t address, cpu::BankId bank) {
+  map_->show(address, bank);
+  banks_changed();
+}
+
+void Machine::count_addresses() {
   address_counts_.resize(cpu::address_count);
   state_->address_counts = address_counts_.data();
-  return address_counts_;
+  counted_banks_ = state_->banks;
+}
+
+void Machine::banks_changed() {
+  for (std::size_t window = 0; !address_counts_.empty() && window < cpu::window_count; ++window) {
+    if (counted_banks_[window] != state_->banks[window]) move_counts(window);
+  }
+}
+
+void Machine::move_counts(std::size_t window) {
+  const cpu::BankId bank = std::exchange(counted_banks_[window], state_->banks[window]);
+  for (std::size_t address = window * cpu::window_size; address < (window + 1) * cpu::window_size; ++address) {
+    if (address_counts_[address] != 0) banked_counts_[{address, bank}] += std::exchange(address_counts_[address], 0);
+  }
+}
+
+const BankedCounts& Machine::address_counts() {
+  for (std::size_t window = 0; !address_counts_.empty() && window < cpu::window_count; ++window) move_counts(window);
+  return banked_counts_;
 }
 
 std::span<const std::uint64_t> Machine::count_opcodes() {
@@ -173,24 +203,27 @@ jit::Statistics Machine::jit_statistics() const {
 }
 
 std::uint8_t Machine::trapped_read(std::uint16_t address, cpu::Purpose purpose) noexcept {
-  const std::optional<std::uint8_t> instead =
-      observer_ != nullptr ? observer_->on_read(address, purpose) : std::nullopt;
-  return instead.value_or(peek(address));
+  const std::uint16_t home = home_of(address);
+  const bool is_watched = observer_ != nullptr && (state_->traps[home] & cpu::trap::read) != 0;
+  const std::optional<std::uint8_t> instead = is_watched ? observer_->on_read(home, purpose) : std::nullopt;
+  return instead.value_or(state_->visible(home));
 }
 
 bool Machine::trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) noexcept {
-  const bool is_watched = observer_ != nullptr && (state_->traps[address] & cpu::trap::for_write(purpose) &
+  const std::uint16_t home = home_of(address);
+  const bool is_modified = purpose == cpu::Purpose::modified;
+  const bool is_watched = observer_ != nullptr && (state_->traps[home] & cpu::trap::for_write(purpose) &
                                                    (cpu::trap::write | cpu::trap::data_write)) != 0;
-  return (!is_watched || observer_->on_write(address, value, purpose)) && write(address, value);
+  if (is_watched && !observer_->on_write(home, value, is_modified ? cpu::Purpose::data : purpose)) return false;
+  return write(home, value, is_modified);
 }
 
 /// True if compiled code must not go on.
-bool Machine::write(std::uint16_t address, std::uint8_t value) {
-  if (map_ && (state_->traps[address] & cpu::trap::write) != 0) {
-    const MemoryMap::Written written = map_->write(address, value);
-    if (written != MemoryMap::Written::not_taken) return written == MemoryMap::Written::switched_banks;
-  }
-  return write_ram(address, value);
+bool Machine::write(std::uint16_t address, std::uint8_t value, bool is_modified) {
+  if (!map_ || (state_->traps[address] & cpu::trap::write) == 0) return write_ram(address, value);
+  const MemoryMap::Written written = map_->write(address, value, is_modified);
+  if (written.switched_banks) banks_changed();
+  return (!written.is_taken && write_ram(address, value)) || written.switched_banks;
 }
 
 bool Machine::write_ram(std::uint16_t address, std::uint8_t value) {

@@ -8,6 +8,7 @@
 //   while (machine.run(limit) == cpu::Pause::step) machine.step();
 //   machine.reset();
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,11 +18,12 @@
 
 namespace test65::machine {
 
-enum class Board { plain_ram, c64 };
+enum class Board { plain_ram, c64, nes };
 
 struct Hardware {
   cpu::Variant variant = cpu::Variant::nmos;
   Board board = Board::plain_ram;
+  std::optional<Cartridge> cartridge{};
 };
 
 /// Told of the program's accesses to watched addresses. PC and the cycle count are current only during `step`.
@@ -46,6 +48,8 @@ constexpr std::uint8_t writes = cpu::trap::write;
 }  // namespace watch
 
 using Page = std::array<std::uint8_t, cpu::page_size>;
+
+using BankedCounts = std::map<std::pair<std::uint16_t, cpu::BankId>, std::uint64_t>;
 
 /// A machine at some moment since its last reset. It holds only the pages that had been written.
 struct Snapshot {
@@ -83,8 +87,16 @@ class Machine final : private cpu::TrapHandler {
   void restore(const Snapshot& snapshot);
 
   /// As the processor would, but unseen by the observer.
-  std::uint8_t peek(std::uint16_t address) const { return state_->visible(address); }
-  void poke(std::uint16_t address, std::uint8_t value) { write(address, value); }
+  std::uint8_t peek(std::uint16_t address) const { return state_->visible(home_of(address)); }
+  void poke(std::uint16_t address, std::uint8_t value) { write(home_of(address), value, false); }
+
+  /// The observer is told of an access through a mirror as one at its home.
+  std::uint16_t home_of(std::uint16_t address) const noexcept override {
+    return address < mirrors_end_ ? map_->home_of(address) : address;
+  }
+
+  /// For a board that has a cartridge.
+  void show(std::uint16_t address, cpu::BankId bank);
 
   /// Makes `run` pause before the instruction at an address. False if it already did.
   bool add_pause(std::uint16_t address) { return add_traps(address, cpu::trap::pause); }
@@ -102,8 +114,10 @@ class Machine final : private cpu::TrapHandler {
   void watch_data_writes_outside(std::span<const std::pair<std::uint32_t, std::uint32_t>> ranges);
 
   /// From now on. The counts by address add up over resets; those by opcode do not.
-  std::span<const std::uint64_t> count_addresses();
+  void count_addresses();
   std::span<const std::uint64_t> count_opcodes();
+  /// How many instructions began at each address in each bank.
+  const BankedCounts& address_counts();
 
   /// Runs at full speed until `state().cycles` exceeds the limit, or the next instruction needs `step`.
   cpu::Pause run(std::uint64_t limit) { return engine_.run(limit); }
@@ -121,8 +135,10 @@ class Machine final : private cpu::TrapHandler {
   std::uint8_t trapped_read(std::uint16_t address, cpu::Purpose purpose) noexcept override;
   bool trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) noexcept override;
 
-  bool write(std::uint16_t address, std::uint8_t value);
+  bool write(std::uint16_t address, std::uint8_t value, bool is_modified);
   bool write_ram(std::uint16_t address, std::uint8_t value);
+  void banks_changed();
+  void move_counts(std::size_t window);
   void restore_memory(const Snapshot& snapshot);
   void restore_page(std::size_t page, const Page& bytes, std::uint8_t clean);
   bool add_traps(std::uint16_t address, std::uint8_t traps);
@@ -131,6 +147,7 @@ class Machine final : private cpu::TrapHandler {
 
   std::unique_ptr<cpu::State> state_;
   std::unique_ptr<MemoryMap> map_;
+  std::uint16_t mirrors_end_ = 0;
   Engine engine_;
   Observer* observer_ = nullptr;
   /// What was loaded; null for a page of zeros.
@@ -138,7 +155,10 @@ class Machine final : private cpu::TrapHandler {
   cpu::PageSet dirty_;
   /// The traps that were added or removed since the last reset.
   std::vector<std::pair<std::uint16_t, std::uint8_t>> toggled_traps_;
+  /// Since the banks last changed, when they were `counted_banks_`.
   std::vector<std::uint64_t> address_counts_;
+  std::array<cpu::BankId, cpu::window_count> counted_banks_{};
+  BankedCounts banked_counts_;
   std::vector<std::uint64_t> opcode_counts_;
 };
 

@@ -7,13 +7,18 @@
 #include <vector>
 
 #include "cpu/state.h"
+#include "nes/mapper.h"
 
 namespace test65::machine {
 
 class MemoryMap {
  public:
   /// What became of a write to an address with a write trap.
-  enum class Written { to_device, switched_banks, not_taken };
+  struct Written {
+    /// If not, it goes to RAM.
+    bool is_taken = false;
+    bool switched_banks = false;
+  };
 
   virtual ~MemoryMap() = default;
 
@@ -21,17 +26,29 @@ class MemoryMap {
   virtual void reset() = 0;
 
   /// Fills the ROM chip that starts at `address`. What the bytes do not cover reads 0.
-  virtual void load_rom(std::uint16_t address, std::span<const std::uint8_t> bytes) = 0;
+  virtual void load_rom(std::uint16_t /*address*/, std::span<const std::uint8_t> /*bytes*/) {}
+
+  /// Switches a cartridge's bank in, as its program would.
+  virtual void show(std::uint16_t /*address*/, cpu::BankId /*bank*/) {}
+
+  /// The address whose byte a mirror shows. Any other is its own.
+  virtual std::uint16_t home_of(std::uint16_t address) const { return address; }
 
   /// All that it keeps outside RAM. It is restored after RAM is.
   virtual std::vector<std::uint8_t> save() const = 0;
   virtual void restore(std::span<const std::uint8_t> saved) = 0;
 
-  /// If it is not taken, the write goes to RAM.
-  virtual Written write(std::uint16_t address, std::uint8_t value) = 0;
+  virtual Written write(std::uint16_t address, std::uint8_t value, bool is_modified) = 0;
 };
 
-/// Sets the State's banks and traps.
+/// Page N of its ROM is bank N + 1. The ROM must outlive the map.
+struct Cartridge {
+  nes::Mapper mapper;
+  std::span<const std::uint8_t> rom;
+};
+
+/// These set the State's banks and traps. Without a cartridge, the NES has RAM in its place.
 std::unique_ptr<MemoryMap> make_c64_map(cpu::State& state);
+std::unique_ptr<MemoryMap> make_nes_map(cpu::State& state, const std::optional<Cartridge>& cartridge);
 
 }  // namespace test65::machine

@@ -136,6 +136,7 @@ struct Expression {
     /// address, which a Watch must have named
     read_count,
     write_count,
+    /// The same, in bank `number`, as also for `arrivals_match`.
     arrival_count,
     /// address: the byte of the `number`th write from the last, which is 0
     written_byte,

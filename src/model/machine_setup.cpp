@@ -34,12 +34,27 @@ const program::Image* MachineSetup::load_at(std::uint16_t address) const {
   return last;
 }
 
+std::size_t MachineSetup::rom_offset(std::uint16_t address, Bank bank) const {
+  const std::size_t page =
+      bank != any_bank ? bank - 1U : cartridge->mapper.pages()[(address - nes::rom_start) / nes::page_size];
+  return page * nes::page_size + address % nes::page_size;
+}
+
 std::uint8_t MachineSetup::loaded_byte(std::uint16_t address) const {
+  if (is_in_cartridge(address)) return cartridge->rom[rom_offset(address, any_bank)];
   const program::Image* image = load_at(address);
   return image != nullptr ? image->bytes[address - image->address] : 0;
 }
 
-std::optional<program::Origin> MachineSetup::origin_of(std::uint16_t address) const {
+std::optional<program::Origin> MachineSetup::origin_of(std::uint16_t address, Bank bank) const {
+  if (is_in_cartridge(address)) {
+    for (const auto& [start, size, origin] : rom_segments) {
+      const std::size_t offset = rom_offset(address, bank) - start;
+      if (offset < size)
+        return program::Origin{origin.file, origin.segment, static_cast<std::uint16_t>(origin.address + offset)};
+    }
+    return std::nullopt;
+  }
   const program::Image* image = load_at(address);
   std::optional<program::Origin> origin = image != nullptr ? image->origin : std::nullopt;
   if (origin) origin->address = static_cast<std::uint16_t>(origin->address + address - image->address);

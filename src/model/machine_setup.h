@@ -5,11 +5,26 @@
 #include <memory>
 #include <vector>
 
-#include "program/image.h"
+#include "program/banks.h"
 
 namespace test65::model {
 
-enum class System : std::uint8_t { generic_6502, generic_6510, generic_65c02, c64, generic_2a03 };
+enum class System : std::uint8_t {
+  generic_6502,
+  generic_6510,
+  generic_65c02,
+  generic_r65c02,
+  generic_65sc02,
+  c64,
+  nes,
+  /// The NES's processor in plain RAM.
+  generic_2a03,
+};
+
+constexpr bool has_2a03(System system) { return system == System::nes || system == System::generic_2a03; }
+
+using program::any_bank;
+using program::Bank;
 
 struct AddressRange {
   std::uint32_t begin = 0;
@@ -22,6 +37,9 @@ struct AddressRange {
 
 /// The NES's picture, sound and joypad registers.
 constexpr AddressRange nes_ports = {0x2000, 0x4020};
+
+constexpr AddressRange nes_ram = {0, 0x800};
+constexpr AddressRange nes_cartridge_ram = {0x6000, 0x8000};
 
 constexpr AddressRange c64_io = {0xD000, 0xE000};
 
@@ -77,11 +95,17 @@ struct MachineSetup {
   /// Each fills the ROM chip at its address.
   std::vector<std::shared_ptr<const program::Image>> roms{};
   Rules rules{};
+  /// Only on `nes`.
+  std::shared_ptr<const program::Cartridge> cartridge{};
+  std::vector<program::RomSegment> rom_segments{};
 
   /// The load that gives an address its byte, or null.
   const program::Image* load_at(std::uint16_t address) const;
   std::uint8_t loaded_byte(std::uint16_t address) const;
-  std::optional<program::Origin> origin_of(std::uint16_t address) const;
+  bool is_in_cartridge(std::uint16_t address) const { return cartridge && address >= nes::rom_start; }
+  /// `bank` matters only in a cartridge, where `any_bank` means the one that is there at the start.
+  std::optional<program::Origin> origin_of(std::uint16_t address, Bank bank) const;
+  std::size_t rom_offset(std::uint16_t address, Bank bank) const;
 };
 
 }  // namespace test65::model

@@ -56,6 +56,8 @@ struct Dump {
 
 enum class Interrupt : std::uint8_t { nmi, irq };
 
+constexpr std::string_view name_of(Interrupt kind) { return kind == Interrupt::nmi ? "NMI" : "IRQ"; }
+
 /// What a call promises. To break it is a failed assertion.
 struct Contract {
   struct Preserved {
@@ -102,6 +104,29 @@ struct Call {
   /// In place of `target`: the call enters this handler through its vector, and ends with its RTI.
   std::optional<Interrupt> handler{};
   std::shared_ptr<const Contract> contract{};
+  /// The first is switched in before the call. The call stops only in the second.
+  Bank target_bank = any_bank;
+  Bank stop_bank = any_bank;
+};
+
+/// Gets a C function's arguments ready, and its stack too if the pointer to that is zero.
+struct PassArguments {
+  struct Place {
+    enum class Kind : std::uint8_t { a, x, memory };
+
+    Kind kind;
+    std::uint16_t address = 0;
+  };
+  struct Argument {
+    const Expression* value;
+    std::size_t size;
+    /// From the low byte up; any beyond its size get 0. With none, it is pushed on the C stack.
+    std::vector<Place> places;
+  };
+
+  std::uint16_t stack_pointer;
+  std::uint16_t stack_top;
+  std::vector<Argument> arguments{};
 };
 
 struct Assert {
@@ -136,6 +161,8 @@ struct Watch {
   /// How many of the last writes to keep, and how many of the first writes or arrivals.
   std::uint32_t history = 0;
   std::uint32_t opening = 0;
+  /// Of the arrivals.
+  Bank bank = any_bank;
 };
 
 struct WatchStack {};
@@ -145,6 +172,7 @@ struct CountInstructions {};
 struct InterruptAt {
   std::uint16_t address;
   Interrupt kind;
+  Bank bank = any_bank;
 };
 
 /// Once, before the first instruction that would begin at or after that cycle. An IRQ waits while it is masked.
@@ -163,11 +191,12 @@ struct Mock {
   std::vector<Block> rounds{};
   /// Without it, control returns as after RTS.
   std::optional<std::uint16_t> jumps_to{};
+  Bank bank = any_bank;
 };
 
 struct Statement {
   using Action = std::variant<SetRegister, Store, StoreItems, Let, Fill, Dump, Call, Assert, FeedReads, Watch,
-                              WatchStack, CountInstructions, InterruptAt, InterruptAfter, Mock>;
+                              WatchStack, CountInstructions, InterruptAt, InterruptAfter, Mock, PassArguments>;
 
   Span span;
   Action action;

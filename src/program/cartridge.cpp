@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::string_view magic = "NES\x1A";
 constexpr std::size_t trainer_size = 512;
-constexpr std::size_t smallest_rom = 0x2000;
 
 enum Field : std::size_t { rom_units = 4, tile_units, flags, more_flags, mapper_extension, size_extension };
 
@@ -34,17 +33,17 @@ std::size_t Cartridge::unit_count(const std::string& path, std::span<const std::
 
 Cartridge Cartridge::read(const std::string& path, std::span<const std::uint8_t> file) {
   std::uint64_t size = unit_count(path, file) * unit_size;
-  Cartridge cartridge{path, static_cast<unsigned>(file[flags] >> 4), 0, file[tile_units] > 1};
+  nes::Board board{static_cast<unsigned>(file[flags] >> 4), 0, (file[flags] & 0x02) != 0, file[tile_units] > 1};
   const bool is_nes2 = (file[more_flags] & 0x0C) == 0x08;
   // Old tools signed their name over the end of the header.
   const bool is_signed = !is_nes2 && std::ranges::count(file.subspan(12, 4), 0) < 4;
-  if (!is_signed) cartridge.mapper |= file[more_flags] & 0xF0U;
+  if (!is_signed) board.mapper |= file[more_flags] & 0xF0U;
   if (is_nes2) {
-    cartridge.mapper |= (file[mapper_extension] & 0x0FU) << 8;
-    cartridge.submapper = file[mapper_extension] >> 4;
+    board.mapper |= (file[mapper_extension] & 0x0FU) << 8;
+    board.submapper = file[mapper_extension] >> 4;
     size = nes2_rom_size(file);
   }
-  if (size == 0 || size % smallest_rom != 0) {
+  if (size == 0 || size % nes::page_size != 0) {
     throw FileError(format("the header of `{}` gives {} of program ROM, which is no whole number of banks", path,
                            counted(size, "byte")));
   }
@@ -55,9 +54,10 @@ Cartridge Cartridge::read(const std::string& path, std::span<const std::uint8_t>
   }
   const std::span<const std::uint8_t> trainer = file.subspan(header_size, start - header_size);
   const std::span<const std::uint8_t> rom = file.subspan(start, size);
-  cartridge.trainer.assign(trainer.begin(), trainer.end());
-  cartridge.rom.assign(rom.begin(), rom.end());
-  return cartridge;
+  const std::optional<nes::Mapper> mapper = nes::Mapper::create(board, size);
+  if (!mapper)
+    throw FileError(format("`{}` needs mapper {}; test65 has mappers {}", path, board.mapper, nes::Mapper::known));
+  return {path, board, *mapper, Bytes(trainer.begin(), trainer.end()), Bytes(rom.begin(), rom.end())};
 }
 
 }  // namespace test65::program

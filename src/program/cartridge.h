@@ -2,27 +2,29 @@
 
 // An iNES or NES 2.0 image.
 
-#include <compare>
-#include <optional>
 #include <span>
 #include <string>
 
 #include "base/files.h"
+#include "nes/mapper.h"
 
 namespace test65::program {
+
+/// A page of a cartridge's ROM, counted from 1.
+using Bank = std::uint16_t;
+constexpr Bank any_bank = 0;
 
 struct Cartridge {
   static constexpr std::size_t header_size = 16;
   /// The header counts the program's ROM in these.
   static constexpr std::size_t unit_size = 0x4000;
-  static constexpr std::uint16_t rom_start = 0x8000;
   static constexpr std::uint16_t trainer_start = 0x7000;
 
   /// For messages.
   std::string path;
-  unsigned mapper = 0;
-  unsigned submapper = 0;
-  bool has_several_tile_banks = false;
+  nes::Board board{};
+  /// As at power-on.
+  nes::Mapper mapper{};
   Bytes trainer{};
   Bytes rom{};
 
@@ -31,8 +33,6 @@ struct Cartridge {
   /// These throw FileError.
   static std::size_t unit_count(const std::string& path, std::span<const std::uint8_t> file);
   static Cartridge read(const std::string& path, std::span<const std::uint8_t> file);
-
-  auto operator<=>(const Cartridge&) const = default;
 };
 
 }  // namespace test65::program

@@ -27,6 +27,9 @@ struct LoadOptions {
   std::string format{};
 };
 
+/// Whether the file says itself what format it has.
+bool has_known_magic(std::span<const std::uint8_t> file);
+
 /// Throws FileError.
 ProgramFile read_program_file(const std::string& path, std::span<const std::uint8_t> file, const LoadOptions& options);
 

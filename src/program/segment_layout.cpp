@@ -56,6 +56,7 @@ class SegmentPlacer {
       image = {display_path(*path), files.bytes(*path)};
       if (Cartridge::has_magic(*image.bytes)) {
         layout_.is_nes = true;
+        layout_.cartridge_path = *path;
         has_one_bank_ = Cartridge::unit_count(image.path, *image.bytes) == 1;
       }
     }
@@ -150,7 +151,7 @@ Layout lay_out_segments(const SymbolFile& debug_file, const LayoutOptions& optio
 Layout lay_out_cartridge(const Path& image, FileCache& files) {
   const std::string path = image.string();
   const std::span<const std::uint8_t> file = *files.bytes(image);
-  Layout layout{Cartridge::has_magic(file), {{cartridge_start, address_count, true}}};
+  Layout layout{Cartridge::has_magic(file), {{cartridge_start, address_count, true}}, {}, image};
   const std::size_t banks = layout.is_nes ? Cartridge::unit_count(path, file) : 0;
   const std::size_t least = Cartridge::header_size + std::max<std::size_t>(banks * bank_size, 1);
   if (file.size() < least) {

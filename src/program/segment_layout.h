@@ -21,6 +21,8 @@ struct Layout {
   /// In order, and apart. So are the images.
   std::vector<Piece> pieces{};
   std::vector<Image> images{};
+  /// If it is for the NES.
+  Path cartridge_path{};
 };
 
 struct LayoutOptions {

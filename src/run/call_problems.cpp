@@ -3,9 +3,32 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "cpu/instructions.h"
 #include "run/c64_routines.h"
 
 namespace test65::run {
+namespace {
+
+std::string on_absent_rom(std::uint16_t address, const model::MachineSetup& machine) {
+  const std::string_view routine = c64_routine_at(address);
+  const auto holds_it = [&](const auto& image) { return image->holds(address); };
+  const bool is_supplied =
+      std::ranges::any_of(machine.system == model::System::c64 ? machine.roms : machine.loads, holds_it);
+  if (routine.empty() || is_supplied || machine.cartridge) return "";
+  return format("{} is {} in the C64's ROM, which is not loaded: add `mock(${:04x})` above the call",
+                hex_address(address), routine, address);
+}
+
+std::string on_vector(model::Interrupt kind, const model::MachineSetup& machine, backend::Backend& backend) {
+  const std::uint16_t vector = kind == model::Interrupt::nmi ? cpu::nmi_vector : cpu::irq_vector;
+  if (backend.read(vector) != 0 || backend.read(vector + 1) != 0) return "";
+  const std::string cause = format("the {} vector at {} is $0000", name_of(kind), hex_address(vector));
+  if (machine.cartridge) return cause;
+  return format("{}: set it with `${:04x}.w = [handler]`{}", cause, vector,
+                machine.system == model::System::c64 ? ", and bank the KERNAL out with `$01 = $35`" : "");
+}
+
+}  // namespace
 
 std::string problem_with(const backend::CallRequest& request, const backend::CallResult& result,
                          const Describer& describer) {
@@ -29,9 +52,9 @@ std::string problem_with(const backend::CallRequest& request, const backend::Cal
                     result.step.instruction.bytes[0]);
     case End::jumped_to_itself: return format("loops for ever: {} jumps to itself", here());
     case End::no_caller:
-      return request.stop_address
-                 ? format("returned at {} without reaching {}", here(), describer.code(*request.stop_address))
-                 : format("returned at {}, but `stop_on_rts` is false and there is no caller", here());
+      return request.stop_address ? format("returned at {} without reaching {}", here(),
+                                           describer.code(*request.stop_address, request.rules.stop_bank))
+                                  : format("returned at {}, but `stop_on_rts` is false and there is no caller", here());
     case End::cancelled: return "was cancelled";
   }
   return "";
@@ -55,15 +78,21 @@ std::string problem_with(const backend::Violation& violation, const Describer& d
   return "";
 }
 
-std::string advice_on(const backend::CallResult& result, const model::MachineSetup& machine) {
-  const std::uint16_t address = result.step.instruction.address;
-  const std::string_view routine = c64_routine_at(address);
-  const bool is_c64 = machine.system == model::System::c64;
-  const auto holds_it = [&](const auto& image) { return image->holds(address); };
-  const bool is_supplied = std::ranges::any_of(is_c64 ? machine.roms : machine.loads, holds_it);
-  if (result.end != backend::CallResult::End::brk || routine.empty() || is_supplied) return "";
-  return format("{} is {} in the C64's ROM, which is not loaded: add `mock(${:04x})` above the call",
-                hex_address(address), routine, address);
+std::string advice_on(const Mishap& mishap, const model::MachineSetup& machine, backend::Backend& backend) {
+  std::optional<model::Interrupt> entered = mishap.call.handler;
+  for (const backend::Step& open : mishap.open_calls) {
+    if (open.interrupted_by) entered = open.interrupted_by;
+  }
+  if (std::string advice = entered ? on_vector(*entered, machine, backend) : ""; !advice.empty()) return advice;
+  for (const backend::Step& open : mishap.open_calls) {
+    const std::uint16_t callee = program::little_endian_word(open.instruction.bytes, 1);
+    if (std::string advice = open.interrupted_by ? "" : on_absent_rom(callee, machine); !advice.empty()) return advice;
+  }
+  if (mishap.result.end != backend::CallResult::End::brk) return "";
+  // RTS takes two of the three bytes that entering the handler pushed.
+  if (mishap.call.handler && mishap.result.step.registers.s == static_cast<std::uint8_t>(mishap.entry.s - 1))
+    return "the handler seems to have returned with RTS, where it needs RTI";
+  return on_absent_rom(mishap.result.step.instruction.address, machine);
 }
 
 }  // namespace test65::run

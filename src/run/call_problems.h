@@ -12,7 +12,15 @@ std::string problem_with(const backend::CallRequest& request, const backend::Cal
 
 std::string problem_with(const backend::Violation& violation, const Describer& describer);
 
-/// What to do about a call that went wrong. Empty if there is nothing particular.
-std::string advice_on(const backend::CallResult& result, const model::MachineSetup& machine);
+/// A call that went wrong.
+struct Mishap {
+  const model::Call& call;
+  const cpu::Registers& entry;
+  const backend::CallResult& result;
+  std::span<const backend::Step> open_calls;
+};
+
+/// What to do about it. Empty if there is nothing particular.
+std::string advice_on(const Mishap& mishap, const model::MachineSetup& machine, backend::Backend& backend);
 
 }  // namespace test65::run

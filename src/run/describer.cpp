@@ -32,24 +32,31 @@ std::string tidy(std::string_view line) {
 
 }  // namespace
 
-program::Place Describer::place_of(std::uint16_t address) const {
-  const std::optional<program::Origin> origin = machine_.origin_of(address);
+program::Place Describer::place_of(std::uint16_t address, model::Bank bank) const {
+  const std::optional<program::Origin> origin = machine_.origin_of(address, bank);
   return origin ? program::Place{origin->address, origin->segment} : program::Place{address};
 }
 
 std::string Describer::data(std::uint16_t address) const {
-  return with_name(symbols_.name_near(place_of(address), data_reach), address);
+  // Which bank was there at the time is not known.
+  if (machine_.cartridge && machine_.cartridge->mapper.switches(address)) return hex_address(address);
+  return with_name(symbols_.name_near(place_of(address, model::any_bank), data_reach), address);
 }
 
-std::string Describer::code_name(std::uint16_t address) const {
+std::string Describer::code_name(std::uint16_t address, model::Bank bank) const {
+  const program::Place place = place_of(address, bank);
+  if (machine_.cartridge && machine_.cartridge->mapper.switches(address) && !place.segment) return "";
   // Outside the program, the nearest symbol is more likely a constant than a label.
-  return symbols_.name_near(place_of(address), machine_.load_at(address) != nullptr ? code_reach : 0);
+  const bool is_in_program = machine_.is_in_cartridge(address) || machine_.load_at(address) != nullptr;
+  return symbols_.name_near(place, is_in_program ? code_reach : 0);
 }
 
-std::string Describer::code(std::uint16_t address) const { return with_name(code_name(address), address); }
+std::string Describer::code(std::uint16_t address, model::Bank bank) const {
+  return with_name(code_name(address, bank), address);
+}
 
-std::string Describer::source_place(std::uint16_t address) const {
-  return symbols_.line_at(place_of(address)).value_or(program::SourceLine()).place;
+std::string Describer::source_place(std::uint16_t address, model::Bank bank) const {
+  return symbols_.line_at(place_of(address, bank)).value_or(program::SourceLine()).place;
 }
 
 std::string Describer::mnemonic(const backend::Step& step) const {
@@ -58,8 +65,9 @@ std::string Describer::mnemonic(const backend::Step& step) const {
 
 std::string Describer::instruction(const backend::Step& step) const {
   const std::string disassembly = cpu::disassemble(variant_, step.instruction);
-  const std::string place = code(step.instruction.address);
-  const std::optional<program::SourceLine> line = symbols_.line_at(place_of(step.instruction.address));
+  const std::string place = code(step.instruction.address, step.instruction.bank);
+  const std::optional<program::SourceLine> line =
+      symbols_.line_at(place_of(step.instruction.address, step.instruction.bank));
   if (!line) return format("`{}` at {}", disassembly, place);
   const std::string text = tidy(line->text);
   if (text.empty() || text.size() > max_quoted_length) return format("`{}` at {}, {}", disassembly, line->place, place);
@@ -71,13 +79,15 @@ std::string Describer::instruction(const backend::Step& step) const {
 }
 
 std::string Describer::instruction_and_registers(const backend::Step& step) const {
+  if (step.interrupted_by)
+    return format("on entering the {} handler, with {}", name_of(*step.interrupted_by), cpu::describe(step.registers));
   return format("{}, with {}", instruction(step), cpu::describe(step.registers));
 }
 
 std::vector<std::string> Describer::callers(std::span<const backend::Step> open_calls) const {
   std::vector<std::string> notes;
   for (auto call = open_calls.rbegin(); call != open_calls.rend() && notes.size() < max_calls_shown; ++call) {
-    notes.push_back((call->was_interrupted ? "in an interrupt that came before " : "called by ") + instruction(*call));
+    notes.push_back((call->interrupted_by ? "in an interrupt that came before " : "called by ") + instruction(*call));
   }
   if (open_calls.size() > notes.size())
     notes.push_back("and " + counted(open_calls.size() - notes.size(), "outer call"));

@@ -13,11 +13,11 @@ class Describer {
 
   /// "product+1 ($00FD)", or only the address.
   std::string data(std::uint16_t address) const;
-  std::string code(std::uint16_t address) const;
+  std::string code(std::uint16_t address, model::Bank bank) const;
 
   /// "multiply+12" and "src/math.s:41". Each is empty if it is not known.
-  std::string code_name(std::uint16_t address) const;
-  std::string source_place(std::uint16_t address) const;
+  std::string code_name(std::uint16_t address, model::Bank bank) const;
+  std::string source_place(std::uint16_t address, model::Bank bank) const;
 
   const cpu::Instruction& row_of(const cpu::Encoded& instruction) const {
     return cpu::opcode_table(variant_)[instruction.bytes[0]];
@@ -39,7 +39,7 @@ class Describer {
   std::string dump(std::uint16_t address, std::span<const std::uint8_t> bytes) const;
 
  private:
-  program::Place place_of(std::uint16_t address) const;
+  program::Place place_of(std::uint16_t address, model::Bank bank) const;
 
   const program::Symbols& symbols_;
   const model::MachineSetup& machine_;

@@ -175,7 +175,10 @@ std::int64_t Evaluator::pick(const Expression& expression) {
 }
 
 const backend::Accesses& Evaluator::accesses(const Expression& expression) {
-  return backend_->accesses(address(*expression.operands[0]));
+  const bool has_bank =
+      expression.kind == Expression::Kind::arrival_count || expression.kind == Expression::Kind::arrivals_match;
+  return backend_->accesses(address(*expression.operands[0]),
+                            has_bank ? static_cast<model::Bank>(expression.number) : model::any_bank);
 }
 
 void Evaluator::assign(Register name, const Expression& source) {
@@ -239,7 +242,7 @@ Rows Evaluator::rows(const Expression& check) {
   }
   const Bytes wanted = bytes(*check.items);
   if (check.kind == Expression::Kind::memory_matches) return {memory(start, wanted.size(), check.span), wanted, start};
-  const backend::Accesses& seen = backend_->accesses(start);
+  const backend::Accesses& seen = accesses(check);
   if (check.kind == Expression::Kind::writes_match)
     return {.found = seen.first_writes, .wanted = wanted, .found_count = seen.writes};
   Rows compared{.found = {}, .wanted = wanted, .found_count = seen.arrivals};

@@ -65,13 +65,14 @@ std::vector<std::string> Investigation::last_changer(model::Register name) {
   if (found == changers_.end()) return {};
   const backend::Event& event = found->second;
   if (event.kind == backend::Event::Kind::mock)
-    return {"last changed by the mock of " + describer_.code(event.step.instruction.address)};
+    return {"last changed by the mock of " +
+            describer_.code(event.step.instruction.address, event.step.instruction.bank)};
   return {format("last changed by {}{}", event.kind == backend::Event::Kind::instruction ? "" : "an interrupt before ",
                  describer_.instruction(event.step))};
 }
 
 void Investigation::note_io(const cpu::Access& access, const backend::Event& event) {
-  if (backend_.accesses(access.address).is_named) return;
+  if (backend_.accesses(access.address, model::any_bank).is_named) return;
   IoUse& use = io_uses_[{access.address, access.is_write}];
   ++use.count;
   use.instructions.try_emplace(event.step.instruction.address, event.step);

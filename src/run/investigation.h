@@ -55,6 +55,7 @@ class Investigation {
   std::vector<std::string> way_to(const backend::Step& step) const;
 
   std::string trace() const;
+  std::span<const backend::Step> open_calls() const { return recording_.open_calls; }
 
  private:
   struct IoUse {

@@ -17,6 +17,10 @@ void lower_to(std::atomic<std::size_t>& least, std::size_t value) {
   }
 }
 
+model::Interrupt interrupt_of(const model::Statement& call) {
+  return std::get<model::Call>(call.action).contract->survives.value();
+}
+
 std::size_t count_points(const Job& job, std::size_t index, Seat& seat) {
   std::size_t count = 0;
   seat.run(job, index,
@@ -39,16 +43,15 @@ std::vector<model::Failure> explain(const Job& job, std::size_t index, Seat& sea
 
   const model::Test& test = job.tests[index];
   const model::Statement& call = *racing_call(test);
-  const bool is_nmi = std::get<model::Call>(call.action).contract->survives == model::Interrupt::nmi;
   const Describer describer(*test.symbols, *test.machine, seat.variant());
-  failures.insert(
-      failures.begin(),
-      {.kind = model::Failure::Kind::assertion,
-       .span = call.span,
-       .label = format("fails if an {} comes before {}", is_nmi ? "NMI" : "IRQ", hex_address(step.instruction.address)),
-       .notes = {describer.instruction_and_registers(step),
-                 format("this is point {} of {}, at cycle {}; that run fails as follows", with_commas(failing + 1),
-                        with_commas(points), with_commas(step.cycle))}});
+  failures.insert(failures.begin(),
+                  {.kind = model::Failure::Kind::assertion,
+                   .span = call.span,
+                   .label = format("fails if an {} comes before {}", name_of(interrupt_of(call)),
+                                   hex_address(step.instruction.address)),
+                   .notes = {describer.instruction_and_registers(step),
+                             format("this is point {} of {}, at cycle {}; that run fails as follows",
+                                    with_commas(failing + 1), with_commas(points), with_commas(step.cycle))}});
   return failures;
 }
 
@@ -98,12 +101,15 @@ std::size_t RaceFinder::first_failing_point(const Job& job, std::size_t index, S
 }
 
 std::vector<model::Failure> RaceFinder::find(const Job& job, std::size_t index, Seat& seat) const {
-  const Span& span = racing_call(job.tests[index])->span;
+  const model::Statement& call = *racing_call(job.tests[index]);
+  const Span& span = call.span;
   const std::size_t points = count_points(job, index, seat);
   if (points == 0) {
     return {{.span = span,
              .label = "has no instruction before which the interrupt could come",
-             .notes = {"an IRQ needs I clear, and a test starts with it set: add `interrupt_disable = 0`"}}};
+             .notes = {interrupt_of(call) == model::Interrupt::nmi
+                           ? "it runs none of the program's own"
+                           : "an IRQ needs I clear, and a test starts with it set: add `interrupt_disable = 0`"}}};
   }
   if (points > max_race_points) {
     return {{.span = span,

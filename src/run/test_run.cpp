@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "run/assertion.h"
+#include "run/c_arguments.h"
 #include "run/call_problems.h"
 
 namespace test65::run {
@@ -124,8 +125,12 @@ class TestRun {
 
   void carry_out(const model::Mock& mock, const Span& /*span*/) {
     backend_.mock(mock, [this, &mock](std::size_t earlier_times) {
+      const std::size_t known = failures().size();
       for (const model::Statement& statement : mock.rounds[std::min(earlier_times, mock.rounds.size() - 1)])
         run_statement(statement);
+      for (model::Failure& failure : std::span(failures()).subspan(known))
+        failure.notes.push_back(
+            format("in call {} of the mock of {}", earlier_times + 1, describer_.code(mock.address, mock.bank)));
     });
   }
 
@@ -153,6 +158,11 @@ class TestRun {
   void carry_out(const model::StoreItems& store, const Span& span) {
     const std::uint16_t address = evaluator().address(*store.address);
     write(address, evaluator().bytes(*store.items), span);
+  }
+
+  void carry_out(const model::PassArguments& passed, const Span& span) {
+    pass_arguments(passed, evaluator(), backend_,
+                   [&](std::uint16_t address, const Bytes& bytes) { write(address, bytes, span); });
   }
 
   void carry_out(const model::Fill& fill, const Span& span) {
@@ -204,10 +214,10 @@ class TestRun {
 
   void carry_out(const model::Call& call, const Span& span) {
     backend::CallRequest request = request_for(call);
-    const cpu::Registers entry = call.contract ? backend_.registers() : cpu::Registers();
+    const cpu::Registers entry = backend_.registers();
     progress_.has_called = true;
     if (investigation_) investigation_->call_begins();
-    if (tracer_ && !call.handler) tracer_->call_begins(request.target);
+    if (tracer_ && !call.handler) tracer_->call_begins(request.target, call.target_bank);
     const auto judge = [&](const backend::CallResult& result) { judge_call(request, result, entry, span); };
     if (call.contract && call.contract->survives && mode_.at_each_point) {
       request.at_each_point = [&](backend::CallPoint& at) {
@@ -243,7 +253,10 @@ class TestRun {
       std::vector<std::string> notes =
           investigation_ ? investigation_->way_to(result.step) : std::vector<std::string>();
       notes.insert(notes.begin(), describer_.instruction_and_registers(result.step));
-      if (std::string advice = advice_on(result, *test_.machine); !advice.empty()) notes.push_back(std::move(advice));
+      const Mishap mishap{call, entry, result,
+                          investigation_ ? investigation_->open_calls() : std::span<const backend::Step>()};
+      if (std::string advice = advice_on(mishap, *test_.machine, backend_); !advice.empty())
+        notes.push_back(std::move(advice));
       throw Fault{span, std::move(problem), std::move(notes)};
     }
     if (call.contract) check_preserved(*call.contract, entry);

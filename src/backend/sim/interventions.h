@@ -6,7 +6,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "backend/backend.h"
+#include "backend/sim/monitor.h"
 
 namespace test65::backend {
 
@@ -20,10 +20,27 @@ struct Interventions {
     std::size_t times_mocked = 0;
   };
 
-  /// Null if nothing does.
-  AtAddress* at(std::uint16_t address) {
-    const auto found = addresses.find(address);
-    return found == addresses.end() ? nullptr : &found->second;
+  /// Those for the bank, and those for any. Each is null if there is none.
+  std::array<AtAddress*, 2> at(std::uint16_t address, model::Bank bank) {
+    const auto find = [&](model::Bank wanted) {
+      const auto found = addresses.find(place_key(address, wanted));
+      return found == addresses.end() ? nullptr : &found->second;
+    };
+    return {find(bank), find(model::any_bank)};
+  }
+
+  bool raises(model::Interrupt kind, std::uint16_t address, model::Bank bank) {
+    return std::ranges::any_of(at(address, bank), [&](const AtAddress* there) {
+      return there != nullptr && (kind == model::Interrupt::nmi ? there->raises_nmi : there->raises_irq);
+    });
+  }
+
+  /// Null if there is none.
+  AtAddress* mock_at(std::uint16_t address, model::Bank bank) {
+    for (AtAddress* there : at(address, bank)) {
+      if (there != nullptr && there->mock != nullptr) return there;
+    }
+    return nullptr;
   }
 
   /// The cycle of the first timed interrupt that could be taken.
@@ -38,7 +55,7 @@ struct Interventions {
     return timed.extract(next).mapped();
   }
 
-  std::unordered_map<std::uint16_t, AtAddress> addresses;
+  std::unordered_map<std::uint32_t, AtAddress> addresses;
   /// By the cycle from which each is due.
   std::multimap<std::uint64_t, model::Interrupt> timed;
 

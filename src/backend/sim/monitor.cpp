@@ -79,22 +79,24 @@ void Monitor::restore(Snapshot snapshot) {
 }
 
 void Monitor::feed_reads(const model::FeedReads& feed, Bytes values) {
-  Port& port = ports_[feed.address];
+  const std::uint16_t address = machine_.home_of(feed.address);
+  Port& port = ports_[address];
   port.feed = &feed;
   port.unread = std::move(values);
   std::ranges::reverse(port.unread);
-  initialize(feed.address);
+  initialize(address);
   watch({.address = feed.address, .reads = true, .writes = true});
 }
 
 void Monitor::watch(const model::Watch& watch) {
-  Port& port = ports_[watch.address];
+  const std::uint16_t address = machine_.home_of(watch.address);
+  Port& port = ports_[place_key(address, watch.bank)];
   port.history = std::max<std::size_t>(port.history, watch.history);
   port.opening = std::max<std::size_t>(port.opening, watch.opening);
   port.accesses.is_named = port.accesses.is_named || !watch.arrivals;
-  if (watch.reads) machine_.watch(watch.address, watch_for::all_reads);
-  if (watch.writes) machine_.watch(watch.address, watch_for::writes);
-  if (watch.arrivals) machine_.add_pause(watch.address);
+  if (watch.reads) machine_.watch(address, watch_for::all_reads);
+  if (watch.writes) machine_.watch(address, watch_for::writes);
+  if (watch.arrivals) machine_.add_pause(address);
 }
 
 void Monitor::watch_stack() {
@@ -119,24 +121,34 @@ void Monitor::begin_call(const std::optional<std::vector<model::AddressRange>>& 
 }
 
 void Monitor::note_arrival() {
-  Port* port = port_at(machine_.state().pc);
-  if (port != nullptr && port->accesses.arrivals++ < port->opening)
-    port->accesses.first_arrivals.push_back(machine_.state().registers());
+  const cpu::State& state = machine_.state();
+  const auto note = [&](Port* port) {
+    if (port != nullptr && port->accesses.arrivals++ < port->opening)
+      port->accesses.first_arrivals.push_back(state.registers());
+  };
+  note(port_at(state.pc));
+  if (state.bank_at(state.pc) != model::any_bank) note(port_at(place_key(state.pc, state.bank_at(state.pc))));
 }
 
-Monitor::Port* Monitor::port_at(std::uint16_t address) {
-  const auto found = ports_.find(address);
+void Monitor::note_fetch() {
+  const cpu::State& state = machine_.state();
+  if ((state.traps[state.pc] & cpu::trap::read) != 0) on_read(machine_.home_of(state.pc), Purpose::fetch);
+}
+
+Monitor::Port* Monitor::port_at(std::uint32_t key) {
+  if (ports_.empty()) return nullptr;
+  const auto found = ports_.find(key);
   return found == ports_.end() ? nullptr : &found->second;
 }
 
-const Accesses& Monitor::accesses(std::uint16_t address) const {
+const Accesses& Monitor::accesses(std::uint16_t address, model::Bank bank) const {
   static const Accesses none;
-  const auto found = ports_.find(address);
+  const auto found = ports_.find(place_key(machine_.home_of(address), bank));
   return found == ports_.end() ? none : found->second.accesses;
 }
 
 void Monitor::initialize(std::uint16_t address) {
-  const bool is_ram = machine_.state().banks[address >> cpu::window_shift] != cpu::device_bank;
+  const bool is_ram = machine_.state().bank_at(address) != cpu::device_bank;
   if ((marks_at(address) & bit_of(Kind::uninitialized)) == 0 || !is_ram) return;
   marks_[address] ^= bit_of(Kind::uninitialized);
   initialized_.push_back(address);
@@ -146,25 +158,26 @@ void Monitor::initialize(std::uint16_t address) {
 }
 
 void Monitor::poke(std::uint16_t address, std::uint8_t value) {
+  address = machine_.home_of(address);
   initialize(address);
   if (Port* port = port_at(address)) port->last_stored = value;
   machine_.poke(address, value);
 }
 
 std::uint8_t Monitor::next_read(std::uint16_t address) const {
-  const auto port = ports_.find(address);
+  const auto port = ports_.find(machine_.home_of(address));
   return port == ports_.end() || port->second.unread.empty() ? machine_.peek(address) : port->second.unread.back();
 }
 
 std::uint8_t Monitor::final_byte(std::uint16_t address) const {
-  const auto port = ports_.find(address);
+  const auto port = ports_.find(machine_.home_of(address));
   return port != ports_.end() && port->second.last_stored ? *port->second.last_stored : next_read(address);
 }
 
 /// At an address where that kind is looked for.
 bool Monitor::breaks(Kind kind, const cpu::Access& access) const {
   const cpu::State& state = machine_.state();
-  const cpu::BankId bank = state.banks[access.address >> cpu::window_shift];
+  const cpu::BankId bank = state.bank_at(access.address);
   const bool is_fetch = access.purpose == Purpose::fetch;
   switch (kind) {
     case Kind::read_only: return access.is_write && bank != cpu::device_bank;

@@ -10,6 +10,10 @@
 
 namespace test65::backend {
 
+constexpr std::uint32_t place_key(std::uint16_t address, model::Bank bank) {
+  return address | std::uint32_t{bank} << 16;
+}
+
 class Monitor final : private machine::Observer {
  public:
   struct Port {
@@ -35,7 +39,7 @@ class Monitor final : private machine::Observer {
   };
 
   struct Snapshot {
-    std::unordered_map<std::uint16_t, Port> ports;
+    std::unordered_map<std::uint32_t, Port> ports;
     CallNotes call;
     std::size_t initialized;
   };
@@ -61,12 +65,14 @@ class Monitor final : private machine::Observer {
 
   void begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes);
   void note_arrival();
+  /// For an instruction that counts as run, and is not.
+  void note_fetch();
   void note_stack(int stack) { call.lowest_stack = std::min(call.lowest_stack, stack - 0x100 * call.stack_wraps); }
 
   /// A statement's write, which no rule stops.
   void poke(std::uint16_t address, std::uint8_t value);
 
-  const Accesses& accesses(std::uint16_t address) const;
+  const Accesses& accesses(std::uint16_t address, model::Bank bank = model::any_bank) const;
   std::uint8_t next_read(std::uint16_t address) const;
   std::uint8_t final_byte(std::uint16_t address) const;
 
@@ -77,7 +83,7 @@ class Monitor final : private machine::Observer {
   bool on_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) override;
 
   std::uint8_t marks_at(std::uint16_t address) const { return marks_.empty() ? 0 : marks_[address]; }
-  Port* port_at(std::uint16_t address);
+  Port* port_at(std::uint32_t key);
   bool breaks(model::Violation kind, const cpu::Access& access) const;
   void check(const cpu::Access& access);
   void initialize(std::uint16_t address);
@@ -91,7 +97,7 @@ class Monitor final : private machine::Observer {
   std::vector<std::uint8_t> marks_;
   /// The addresses whose `uninitialized` bit has been cleared.
   std::vector<std::uint16_t> initialized_;
-  std::unordered_map<std::uint16_t, Port> ports_;
+  std::unordered_map<std::uint32_t, Port> ports_;
   /// What the machine's watches of data writes are set for.
   std::optional<std::vector<model::AddressRange>> contract_;
 };

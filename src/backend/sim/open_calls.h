@@ -42,7 +42,7 @@ class OpenCalls {
   /// The interrupt that it ends, if any.
   std::optional<Frame> before_rti(std::uint8_t stack) {
     drop_below(stack);
-    if (frames_.empty() || frames_.back().stack != stack || !frames_.back().step.was_interrupted) return std::nullopt;
+    if (frames_.empty() || frames_.back().stack != stack || !frames_.back().step.interrupted_by) return std::nullopt;
     const Frame frame = frames_.back();
     frames_.pop_back();
     return frame;
@@ -52,7 +52,7 @@ class OpenCalls {
   std::optional<std::uint8_t> handler_stack(std::uint8_t stack) const {
     std::optional<std::uint8_t> innermost;
     for (const Frame& frame : frames_) {
-      if (frame.step.was_interrupted && frame.stack >= stack) innermost = frame.stack;
+      if (frame.step.interrupted_by && frame.stack >= stack) innermost = frame.stack;
     }
     return innermost;
   }

@@ -5,8 +5,13 @@
 namespace test65::backend {
 namespace {
 
-machine::Hardware hardware_of(model::System system) {
-  switch (system) {
+machine::Hardware hardware_of(const model::MachineSetup& setup) {
+  std::optional<machine::Cartridge> cartridge;
+  if (setup.cartridge) cartridge = {setup.cartridge->mapper, setup.cartridge->rom};
+  switch (setup.system) {
+    case model::System::nes: return {cpu::Variant::ricoh_2a03, machine::Board::nes, cartridge};
+    case model::System::generic_r65c02: return {cpu::Variant::rockwell_65c02};
+    case model::System::generic_65sc02: return {cpu::Variant::synertek_65sc02};
     case model::System::generic_65c02: return {cpu::Variant::wdc_65c02};
     case model::System::generic_2a03: return {cpu::Variant::ricoh_2a03};
     case model::System::c64: return {cpu::Variant::nmos, machine::Board::c64};
@@ -27,9 +32,9 @@ class Sim final : public Backend {
       machine_->reset();
     } else {
       hand_in_counts();
-      machine_.emplace(hardware_of(setup.system), settings_.engine);
+      machine_.emplace(hardware_of(setup), settings_.engine);
       machine_->state().pauses_when_stuck = setup.rules.forbids_endless_jump;
-      machine_->load(0, settings_.ram_fill);
+      fill_ram(setup.system);
       monitor_.emplace(*machine_);
       if (counts_ != nullptr) machine_->count_addresses();
       load(setup);
@@ -39,6 +44,7 @@ class Sim final : public Backend {
   }
 
   void carry_over(const model::MachineSetup& setup) override {
+    if (setup.system != setup_->system || setup.cartridge != setup_->cartridge) return start_fresh(setup);
     resets_to_setup_ = resets_to_setup_ && setup_ == &setup;
     machine_->restore_traps();
     machine_->state().cycles = 0;
@@ -64,7 +70,7 @@ class Sim final : public Backend {
   void count_instructions() override { machine_->count_opcodes(); }
 
   void interrupt_at(const model::InterruptAt& interrupt) override {
-    Interventions::AtAddress& there = intervene_at(interrupt.address);
+    Interventions::AtAddress& there = intervene_at(interrupt.address, interrupt.bank);
     (interrupt.kind == model::Interrupt::nmi ? there.raises_nmi : there.raises_irq) = true;
   }
 
@@ -73,7 +79,7 @@ class Sim final : public Backend {
   }
 
   void mock(const model::Mock& mock, std::function<void(std::size_t)> stand_in) override {
-    Interventions::AtAddress& there = intervene_at(mock.address);
+    Interventions::AtAddress& there = intervene_at(mock.address, mock.bank);
     there.mock = &mock;
     there.stand_in = std::move(stand_in);
   }
@@ -82,11 +88,20 @@ class Sim final : public Backend {
     return run_call({*machine_, *monitor_, interventions_, recording_, cancelled_}, request);
   }
 
-  const Accesses& accesses(std::uint16_t address) override { return monitor_->accesses(address); }
+  const Accesses& accesses(std::uint16_t address, model::Bank bank) override {
+    return monitor_->accesses(address, bank);
+  }
   std::uint8_t final_byte(std::uint16_t address) override { return monitor_->final_byte(address); }
   std::span<const std::uint64_t> opcode_counts() override { return machine_->count_opcodes(); }
 
  private:
+  void fill_ram(model::System system) {
+    const std::span<const std::uint8_t> fill = settings_.ram_fill;
+    if (system != model::System::nes || fill.empty()) return machine_->load(0, fill);
+    for (const auto& [begin, end] : {model::nes_ram, model::nes_cartridge_ram})
+      machine_->load(static_cast<std::uint16_t>(begin), fill.subspan(begin, end - begin));
+  }
+
   void load(const model::MachineSetup& setup) {
     setup_ = &setup;
     monitor_->set_rules(setup.rules);
@@ -100,18 +115,15 @@ class Sim final : public Backend {
     recording_ = nullptr;
   }
 
-  Interventions::AtAddress& intervene_at(std::uint16_t address) {
+  Interventions::AtAddress& intervene_at(std::uint16_t address, model::Bank bank) {
     machine_->add_pause(address);
-    return interventions_.addresses[address];
+    return interventions_.addresses[place_key(address, bank)];
   }
 
   void hand_in_counts() {
     if (counts_ == nullptr || !machine_) return;
-    const std::span<const std::uint64_t> counts = machine_->count_addresses();
-    for (std::size_t address = 0; address < counts.size(); ++address) {
-      if (counts[address] == 0) continue;
-      if (const auto origin = setup_->origin_of(static_cast<std::uint16_t>(address)))
-        (*counts_)[*origin] += counts[address];
+    for (const auto& [place, count] : machine_->address_counts()) {
+      if (const auto origin = setup_->origin_of(place.first, place.second)) (*counts_)[*origin] += count;
     }
   }
 

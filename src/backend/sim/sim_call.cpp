@@ -41,6 +41,7 @@ class CallRunner final : private CallPoint {
     if (rules_.handler) {
       observed([&] { return enter_handler(*rules_.handler); });
     } else {
+      if (rules_.target_bank != model::any_bank) machine_.show(request.target, rules_.target_bank);
       state_.pc = request.target;
     }
   }
@@ -132,7 +133,8 @@ class CallRunner final : private CallPoint {
   std::optional<End> check_place() {
     const bool may_stop =
         std::exchange(can_stop_, true) && (rules_.stops_after_any_step || !calls_.handler_stack(state_.s));
-    if (may_stop && state_.pc == request_.stop_address) {
+    if (may_stop && state_.pc == request_.stop_address &&
+        (rules_.stop_bank == model::any_bank || rules_.stop_bank == bank())) {
       if (stage_ == ArrivalStage::just_arrived) monitor_.note_arrival();
       return End::reached_stop;
     }
@@ -156,6 +158,8 @@ class CallRunner final : private CallPoint {
     recording_->on_event(*event_);
     for (Violation& violation : std::span(monitor_.call.violations).subspan(known_violations)) {
       violation.step = event_->step;
+      if (event_->kind == Event::Kind::nmi) violation.step->interrupted_by = Interrupt::nmi;
+      if (event_->kind == Event::Kind::irq) violation.step->interrupted_by = Interrupt::irq;
       violation.open_calls = calls_.chain(event_->step.registers.s);
       recording_->on_violation(violation);
     }
@@ -164,22 +168,26 @@ class CallRunner final : private CallPoint {
 
   std::vector<cpu::Access>* access_log() { return event_ ? &accesses_ : nullptr; }
 
+  model::Bank bank() const { return state_.bank_at(state_.pc); }
+
+  bool is_raised_here(Interrupt kind) const {
+    return (kind == Interrupt::nmi || !state_.interrupt_disable) &&
+           context_.interventions.raises(kind, state_.pc, bank());
+  }
+
   /// Whether a processor that goes round and round at PC can still be got out.
   bool can_be_interrupted() const {
-    const Interventions::AtAddress* here = context_.interventions.at(state_.pc);
-    return context_.interventions.next_cycle(state_.interrupt_disable) ||
-           (here != nullptr && (here->raises_nmi || (here->raises_irq && !state_.interrupt_disable)));
+    return context_.interventions.next_cycle(state_.interrupt_disable) || is_raised_here(Interrupt::nmi) ||
+           is_raised_here(Interrupt::irq);
   }
 
   /// Takes an interrupt, runs a mock or runs an instruction.
   std::optional<End> arrive() {
-    Interventions::AtAddress* here = context_.interventions.at(state_.pc);
     const auto reaches = [&](ArrivalStage stage) { return std::exchange(stage_, std::max(stage_, stage)) < stage; };
     if (reaches(ArrivalStage::counted)) monitor_.note_arrival();
-    if (reaches(ArrivalStage::after_nmi) && here != nullptr && here->raises_nmi) return interrupt(Interrupt::nmi);
-    if (reaches(ArrivalStage::after_irq) && here != nullptr && here->raises_irq && !state_.interrupt_disable)
-      return interrupt(Interrupt::irq);
-    if (here != nullptr && here->mock != nullptr) return run_mock(*here);
+    if (reaches(ArrivalStage::after_nmi) && is_raised_here(Interrupt::nmi)) return interrupt(Interrupt::nmi);
+    if (reaches(ArrivalStage::after_irq) && is_raised_here(Interrupt::irq)) return interrupt(Interrupt::irq);
+    if (Interventions::AtAddress* mocked = context_.interventions.mock_at(state_.pc, bank())) return run_mock(*mocked);
     if (const auto due = context_.interventions.take_due(state_.cycles, state_.interrupt_disable))
       return interrupt(*due);
     if (visits_points_ && (rules_.contract->survives == Interrupt::nmi || !state_.interrupt_disable)) {
@@ -199,7 +207,7 @@ class CallRunner final : private CallPoint {
   std::nullopt_t interrupt(Interrupt kind) {
     enter_handler(kind);
     Step interrupted = step_;
-    interrupted.was_interrupted = true;
+    interrupted.interrupted_by = kind;
     calls_.open({state_.s, interrupted, std::exchange(stage_, ArrivalStage::just_arrived)});
     return std::nullopt;
   }
@@ -254,6 +262,7 @@ class CallRunner final : private CallPoint {
     if (next.op == Op::rti) return return_from_interrupt();
     const bool closes = next.op == Op::rts && calls_.before_rts(state_.s);
     if (closes && rules_.closing_rts == ClosingRts::ends_call) {
+      monitor_.note_fetch();
       state_.cycles += next.cycles;
       return End::returned;
     }

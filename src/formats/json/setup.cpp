@@ -82,7 +82,9 @@ void Setup::read_hooks(const Node& list) {
     const Node& item = scope_.object(element, names("type", "entryPoint"));
     const auto kind = static_cast<model::Interrupt>(scope_.choice(scope_.required(item, "type"), names("NMI", "IRQ")));
     const std::uint16_t address = entry_point(item, seen);
-    hooks_.insert_or_assign(address, model::Statement{item.span, model::InterruptAt{address, kind}});
+    hooks_.insert_or_assign(
+        address, model::Statement{
+                     item.span, model::InterruptAt{address, kind, values_.bank(scope_.required(item, "entryPoint"))}});
   }
 }
 
@@ -91,7 +93,7 @@ void Setup::read_mocks(const Node& list, Via via) {
   for (const Node& element : scope_.array(list)) {
     const Node& item = scope_.object(element, names("entryPoint", "action", "jmpDest", "setValue"));
     const std::uint16_t address = entry_point(item, seen);
-    model::Mock mock{address};
+    model::Mock mock{.address = address, .bank = values_.bank(scope_.required(item, "entryPoint"))};
     const Node* action = item.find("action");
     if (action != nullptr && scope_.choice(*action, names("rts", "RTS", "jmp", "JMP")) >= 2) {
       mock.jumps_to = values_.address(scope_.required(item, "jmpDest"));

@@ -84,7 +84,9 @@ void Target::plan_subroutine(const Node& target) {
   const Node* given_end = target.find("end");
   const std::uint16_t end = given_end != nullptr ? values_.address(*given_end) : default_return_address;
   call_.target = values_.pool.constant(values_.address(scope_.required(target, "start")), target.span);
+  call_.target_bank = values_.bank(scope_.required(target, "start"));
   call_.stop_address = values_.pool.constant(end, target.span);
+  if (given_end != nullptr) call_.stop_bank = values_.bank(*given_end);
   if (type_ == Type::address && end != default_return_address) call_.caller = default_return_address;
   add_return_address(static_cast<std::uint16_t>(call_.caller.value_or(end) - 1), target.span, values_.pool, *entry_);
 }

@@ -73,6 +73,15 @@ Address ValueReader::address_in(const Node& object, When when) {
   return {checked_address(address, offset != nullptr ? *offset : *name), scope.label(*name).text, base};
 }
 
+model::Bank ValueReader::bank(const Node& node) {
+  const Node* name = machine_.cartridge ? scope.object(node).find("label") : nullptr;
+  try {
+    return name != nullptr ? program_.bank_of(address(node), label(*name), machine_) : model::any_bank;
+  } catch (const FileError& error) {
+    scope.fail(node, error.what());
+  }
+}
+
 std::uint16_t ValueReader::address(const Node& node) {
   return address_in(scope.object(node, names("address", "label", "offset")), When::before).constant();
 }

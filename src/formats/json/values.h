@@ -38,6 +38,8 @@ class ValueReader {
   Address address_in(const Node& object, When when);
   /// An object with only those keys, before the test.
   std::uint16_t address(const Node& node);
+  /// Of the code there.
+  model::Bank bank(const Node& node);
   /// The address `index` bytes further on, for that element of a list.
   Address following(const Address& first, std::size_t index, const Node& element);
 
@@ -79,7 +81,7 @@ class ValueReader {
     }
   }
 
-  bool is_nes() const { return machine_.system == model::System::generic_2a03; }
+  bool is_nes() const { return model::has_2a03(machine_.system); }
 
   Scope& scope;
   model::ExpressionPool& pool;

@@ -36,6 +36,16 @@ Node* ExpressionParser::call(const Signature& signature) {
   for (const Argument kind : signature.arguments) {
     if (kind == Argument::items) {
       while (tokens_.take_if(',')) operands.add(item());
+    } else if (kind == Argument::c_arguments) {
+      while (tokens_.take_if(',')) {
+        const Token& token = tokens_.current();
+        const Signature* typed =
+            token.kind == TokenKind::word ? find_signature(c_argument_signatures(), token.text) : nullptr;
+        const auto is_named = [&](const Option& known) { return !known.name.empty() && token.is(known.name); };
+        if (typed == nullptr && std::ranges::none_of(signature.options, is_named))
+          tokens_.fail_expecting("an argument with its type", format("the form is {}", signature.example));
+        operands.add(typed != nullptr ? call(*typed) : option(signature, *node));
+      }
     } else if (kind == Argument::optional_string) {
       if (!tokens_.take_if(',')) break;
       const bool is_left_out = has_options && tokens_.current().kind != TokenKind::string;
@@ -185,6 +195,9 @@ Node* ExpressionParser::definition() {
     tokens_.expect(')');
     tokens_.expect('=');
     Node* body = value();
+    const Token& next = tokens_.current();
+    if (next.is('&') || next.is('|') || (next.kind == TokenKind::binary_operator && model::is_comparison(next.op)))
+      tokens_.fail(next.span, "a condition is a value only in parentheses", "write `define small(p) = (p < 10)`");
     operands.add(body);
     definition.value = body;
   } catch (const SyntaxError&) {

@@ -209,6 +209,11 @@ Node* ExpressionParser::named_value() {
   if (token.is("cycles")) return leaf(Node::Kind::cycles);
   if (token.is("stack_depth")) return leaf(Node::Kind::stack_depth);
   if (token.is("call_number")) return leaf(Node::Kind::call_number);
+  if (token.is("result8") || token.is("result16") || token.is("result32")) {
+    Node* node = leaf(Node::Kind::result);
+    node->number = parse_digits(node->text.substr(std::string_view("result").size()), 10).value() / 8;
+    return node;
+  }
   if (const auto found = name_numbers_.find(token.text); found != name_numbers_.end()) {
     Node* node = leaf(Node::Kind::name);
     node->number = static_cast<std::int64_t>(found->second);
@@ -221,7 +226,7 @@ Node* ExpressionParser::named_value() {
 
 void ExpressionParser::fail_unknown_word() {
   const Token& token = tokens_.current();
-  if (token.is("forall") || token.is("assume") || token.is("call"))
+  if (token.is("forall") || token.is("assume"))
     tokens_.fail(token.span, format("test65 does not have `{}`", token.text));
   if (is_reserved(token.text)) tokens_.fail_expecting("a value");
   std::vector<std::string_view> words = names_;
@@ -231,8 +236,11 @@ void ExpressionParser::fail_unknown_word() {
     for (const Signature& signature : signatures) words.push_back(signature.name);
   }
   const std::string near = suggest(token.text, words);
-  tokens_.fail(token.span, format("unknown word `{}`", token.text),
-               near.empty() ? format("a symbol stands in brackets: `[{}]`", token.text) : near);
+  tokens_.fail(
+      token.span, format("unknown word `{}`", token.text),
+      near.empty()
+          ? format("a symbol stands in brackets, as `[{}]`; a name or definition must stand above its use", token.text)
+          : near);
 }
 
 }  // namespace test65::formats::suite

@@ -117,6 +117,8 @@ Token Lexer::scan_number() {
     result.number = *number;
     return result;
   }
+  if (base == 2 && digits.empty())
+    return invalid("`%` only starts a binary number", "for a remainder, write `mod(value, modulus)`");
   const auto is_valid = [&](const char& digit) { return parse_digits({&digit, 1}, base).has_value(); };
   if (!digits.empty() && std::ranges::all_of(digits, is_valid)) {
     return invalid("this number is too large", "the greatest is 2^63 - 1");

@@ -17,13 +17,15 @@ using syntax::Node;
 
 constexpr std::uint64_t default_cycle_limit = 1'000'000'000;
 
-struct RomChip {
-  std::string_view name;
-  std::uint16_t address;
-  std::size_t size;
-};
-constexpr auto c64_roms = std::to_array<RomChip>(
-    {{"basic", 0xA000, 0x2000}, {"kernal", 0xE000, 0x2000}, {"chargen", 0xD000, 0x1000}, {"char", 0xD000, 0x1000}});
+/// The first statement of the suite that calls a C function, or null.
+const Node* first_c_call(const syntax::Suite& suite) {
+  for (const Item& item : suite.items) {
+    for (const Node* statement = item.statements; statement != nullptr; statement = statement->next) {
+      if (statement->kind == Node::Kind::call && statement->builtin == syntax::Builtin::call) return statement;
+    }
+  }
+  return nullptr;
+}
 
 /// Symbol files that are read when a name is first needed. Each adds to those before it.
 struct SymbolChain {
@@ -36,7 +38,8 @@ struct SymbolChain {
 
 class FileLowering {
  public:
-  FileLowering(const syntax::File& file, Reading& reading) : file_(file), reading_(reading) {}
+  FileLowering(const syntax::File& file, Reading& reading)
+      : file_(file), reading_(reading), state_{{std::nullopt, reading}} {}
 
   void run() {
     for (const syntax::Suite& suite : file_.suites) lower_suite(suite);
@@ -56,13 +59,16 @@ class FileLowering {
 
   /// What applies to the tests below the current item.
   struct SuiteState {
-    model::MachineSetup machine;
+    ProgramLoader loader;
     std::vector<Pending> pending{};
     std::shared_ptr<const model::MachineSetup> shared_machine{};
     const Item* setup = nullptr;
     std::optional<LoweredSetup> lowered_setup{};
     Definitions definitions{};
     Checks checks_of_machine{};
+    const Node* c_call = nullptr;
+    /// Without a `load`, the image is the one that a debug file names.
+    bool wants_image = false;
     bool has_own_symbols = false;
     bool is_damaged = false;
   };
@@ -70,7 +76,10 @@ class FileLowering {
   void lower_suite(const syntax::Suite& written) {
     model::Suite suite{.name = written.name, .path = file_.source->path(), .can_share_state = true};
     suite.tests.reserve(written.items.size());
-    state_ = {.machine = {written.system}, .is_damaged = written.is_damaged};
+    state_ = {.loader = {written.system, reading_},
+              .c_call = first_c_call(written),
+              .wants_image = std::ranges::count(written.items, Item::Kind::load, &Item::kind) == 0,
+              .is_damaged = written.is_damaged};
     const Item* first_running = nullptr;
     for (const Item& item : written.items) {
       if (item.kind == Item::Kind::test) {
@@ -82,17 +91,21 @@ class FileLowering {
       } else if (item.kind == Item::Kind::symbols) {
         symbols_ = &chains_.emplace_back(
             SymbolChain{item.head, std::exchange(state_.has_own_symbols, true) ? symbols_ : nullptr});
-        state_.lowered_setup.reset();
-        state_.shared_machine.reset();
-        for (auto& [name, definition] : state_.definitions) definition.lowered.reset();
+        forget_what_was_lowered();
       } else if (item.kind == Item::Kind::define) {
         state_.definitions.emplace(item.head->text, Definition{item.head});
       } else {
         state_.pending.push_back({&item, symbols_});
-        state_.shared_machine.reset();
+        forget_what_was_lowered();
       }
     }
     reading_.plan.suites.push_back(std::move(suite));
+  }
+
+  void forget_what_was_lowered() {
+    state_.lowered_setup.reset();
+    state_.shared_machine.reset();
+    for (auto& [name, definition] : state_.definitions) definition.lowered.reset();
   }
 
   void warn_above_setup(const Item& test) {
@@ -129,9 +142,14 @@ class FileLowering {
     if (limit != 0) test.cycle_limit = limit;
     test.symbols = read_symbols(symbols_);
     for (const Pending& pending : std::exchange(state_.pending, {})) apply(pending);
+    if (state_.wants_image && test.symbols) load_named_image(*test.symbols);
     test.machine = machine_for(*item.head, test.symbols);
     if (!state_.lowered_setup) {
       LoweredSetup& setup = state_.lowered_setup.emplace();
+      if (state_.c_call != nullptr && test.symbols) {
+        const Span& where = state_.c_call->span;
+        reporting_at(where, [&] { setup.needs.watches = state_.loader.c_start_up(*test.symbols, where); });
+      }
       if (state_.setup != nullptr)
         setup.block = std::make_shared<model::Block>(
             StatementLowering(context_with(symbols_), setup.needs).block(state_.setup->statements));
@@ -152,23 +170,30 @@ class FileLowering {
       reading_.diagnostics.add(std::move(unknown));
     }
     if (std::exchange(state_.checks_of_machine, checks) != checks || !state_.shared_machine) {
-      state_.shared_machine = reading_.machine_with_checks(state_.machine, symbols ? *symbols : *no_symbols_, checks);
+      state_.shared_machine =
+          reading_.machine_with_checks(state_.loader.target().machine, symbols ? *symbols : *no_symbols_, checks);
     }
     return state_.shared_machine;
   }
 
   Context context_with(SymbolChain* chain) {
-    return {state_.is_damaged ? nullptr : read_symbols(chain).get(), state_.definitions, reading_};
+    return {state_.is_damaged ? nullptr : read_symbols(chain).get(), state_.loader.target(), state_.definitions,
+            reading_};
+  }
+
+  template <typename Act>
+  void reporting_at(const Span& where, Act act) {
+    try {
+      act();
+    } catch (const FileError& error) {
+      reading_.diagnostics.add({.span = where, .message = error.what()});
+    }
   }
 
   /// Calls `use` with the path of the file that a string names, and reports a FileError at that string.
   template <typename Use>
   void with_file(const Node& name, Use use) {
-    try {
-      use(find_named_file(unescape(name.text), file_.source->path()));
-    } catch (const FileError& error) {
-      reading_.diagnostics.add({.span = name.span, .message = error.what()});
-    }
+    reporting_at(name.span, [&] { use(find_named_file(unescape(name.text), file_.source->path())); });
   }
 
   std::shared_ptr<const program::Symbols> read_symbols(SymbolChain* last) {
@@ -201,52 +226,31 @@ class FileLowering {
   }
 
   void add_load(const Node& head, SymbolChain* symbols) {
-    program::PrgOptions options;
-    if (const Node* strips = head.option("strip_header")) options.strip_header = strips->number != 0;
+    program::LoadOptions options;
+    if (const Node* strips = head.option("strip_header")) options.prg.strip_header = strips->number != 0;
+    if (const Node* name = head.option("format")) options.format = unescape(name->text);
     Needs none;
     if (const Node* address = head.option("address"))
-      options.address = ValueLowering(context_with(symbols), none).constant(*address).value_or(0);
-    with_file(head.operand(0), [&](const Path& path) {
-      program::Image image = program::read_prg(path.string(), *reading_.files.bytes(path), options);
-      if (state_.machine.system == model::System::c64) warn_if_hidden(image, head);
-      state_.machine.loads.push_back(reading_.machines.share(std::move(image)));
-    });
+      options.prg.address = ValueLowering(context_with(symbols), none).constant(*address).value_or(0);
+    with_file(head.operand(0), [&](const Path& path) { state_.loader.load(path, options, head.operand(0).span); });
   }
 
-  void warn_if_hidden(const program::Image& image, const Node& head) {
-    const auto* chip = std::ranges::find_if(c64_roms, [&](const RomChip& rom) {
-      return image.address < rom.address + rom.size && image.end() > rom.address;
-    });
-    if (chip == c64_roms.end()) return;
-    reading_.diagnostics.add(
-        {Trouble::warning, head.operand(0).span,
-         format("part of `{}` is hidden by the ROM or I/O at {}", image.path, hex_address(chip->address)),
-         format("loads into RAM at {}-{}", hex_address(image.address),
-                hex_address(static_cast<std::int64_t>(image.end()) - 1)),
-         "the program or the test must bank it in through $01"});
+  void load_named_image(const program::Symbols& symbols) {
+    const auto has_segments = [](const auto& file) { return !file->data().segments.empty(); };
+    const auto debug_file = std::ranges::find_if(symbols.files(), has_segments);
+    if (debug_file == symbols.files().end()) return;
+    state_.wants_image = false;
+    const Span& where = symbols_->file->operand(0).span;
+    reporting_at(where, [&] { state_.loader.load_image_of(**debug_file, where); });
   }
 
   void add_rom(const Node& head) {
-    const Node& name = head.operand(0);
-    const auto* chip = std::ranges::find(c64_roms, to_lower(name.text), &RomChip::name);
-    if (chip == c64_roms.end()) {
-      reading_.diagnostics.add({.span = name.span,
-                                .message = format("there is no ROM named `{}`", name.text),
-                                .help = "the ROMs are `basic`, `kernal` and `chargen`"});
-    } else if (state_.machine.system != model::System::c64 && !state_.is_damaged) {
+    if (state_.loader.target().machine.system != model::System::c64 && !state_.is_damaged) {
       reading_.diagnostics.add(
           {.span = head.span, .message = "`rom` needs the `c64` system", .help = "start the suite with `system(c64)`"});
-    } else {
-      with_file(head.operand(1), [&](const Path& path) {
-        const auto bytes = reading_.files.bytes(path);
-        if (bytes->size() > chip->size) {
-          throw FileError(format("`{}` has {}, but the {} ROM holds {}", path.string(), counted(bytes->size(), "byte"),
-                                 chip->name, with_commas(chip->size)));
-        }
-        state_.machine.roms.push_back(
-            reading_.machines.share(program::place_image(path.string(), chip->address, *bytes)));
-      });
+      return;
     }
+    with_file(head.operand(1), [&](const Path& path) { state_.loader.load_rom(head.operand(0), path); });
   }
 
   const syntax::File& file_;

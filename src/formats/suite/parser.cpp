@@ -14,14 +14,15 @@ using syntax::Node;
 using Blame = TokenStream::Blame;
 
 /// `processor(P)` is `system(generic_P)`.
-constexpr auto system_names = std::to_array<std::string_view>({"generic_6502", "generic_6510", "generic_65c02", "c64"});
+constexpr auto system_names = std::to_array<std::string_view>(
+    {"generic_6502", "generic_6510", "generic_65c02", "generic_r65c02", "generic_65sc02", "c64", "nes"});
 
 enum class Place { setup, test, mock };
 
 bool can_stand_in_mock(const Node& statement) {
   using enum syntax::Builtin;
   return statement.kind != Node::Kind::call ||
-         std::ranges::count(std::array{poke, bytes, memfill, memdump, assert}, statement.builtin) > 0;
+         std::ranges::count(std::array{poke, bytes, memfill, assert}, statement.builtin) > 0;
 }
 
 /// The outline of a file: suites, their items, and blocks of statements.
@@ -116,8 +117,9 @@ class Parser {
     const auto* found = std::ranges::find(system_names, wanted);
     if (found == system_names.end()) {
       tokens_.fail(name.span, format("unknown {} `{}`", is_processor ? "processor" : "system", name.text),
-                   is_processor ? "the processors are 6502, 6510 and 65c02"
-                                : "the systems are generic_6502, generic_6510, generic_65c02 and c64");
+                   is_processor ? "the processors are 6502, 6510, 65c02, r65c02 and 65sc02"
+                                : "the systems are generic_6502, generic_6510, generic_65c02, generic_r65c02, "
+                                  "generic_65sc02, c64 and nes");
     }
     tokens_.expect(')');
     return static_cast<System>(found - system_names.begin());

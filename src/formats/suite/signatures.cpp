@@ -22,7 +22,7 @@ constexpr auto suite_items = std::to_array<Signature>({
     {.name = "load",
      .example = R"(load("game.bin", address = $c000))",
      .arguments = {string},
-     .options = {{{"address", value}, {"strip_header", boolean}}},
+     .options = {{{"address", value}, {"strip_header", boolean}, {"format", string}}},
      .item = ItemKind::load},
     {.name = "rom", .example = R"(rom("kernal", "kernal.bin"))", .arguments = {string, string}, .item = ItemKind::rom},
     {.name = "ultimate",
@@ -34,7 +34,7 @@ constexpr auto suite_items = std::to_array<Signature>({
 constexpr auto statements = std::to_array<Signature>({
     {"assert", R"(assert(a == 1, "text"))", {condition, optional_string}, {}, Builtin::assert},
     {"jsr",
-     "jsr([routine], stop_on_rts = true)",
+     "jsr([routine], preserves = {x, y}, interrupt_anywhere = nmi)",
      {value},
      {{{"stop_on_rts", boolean},
        {"fail_on_brk", boolean},
@@ -43,6 +43,11 @@ constexpr auto statements = std::to_array<Signature>({
        {"writes", range_list},
        {"interrupt_anywhere", interrupt}}},
      Builtin::jsr},
+    {"call",
+     "call([function], u8(1), u16(1000), u32(100000), pointer([buffer]))",
+     {value, c_arguments},
+     {{{"preserves", register_list}, {"writes", range_list}, {"interrupt_anywhere", interrupt}}},
+     Builtin::call},
     {"call_nmi",
      "call_nmi(preserves = {a, x, y})",
      {},
@@ -115,11 +120,18 @@ constexpr auto data = std::to_array<Signature>({
     {"file", R"(file("tiles.bin"))", {string}, {}, Builtin::file},
 });
 
-/// Those from `forall` on are kept for sweeps and C functions.
+constexpr auto c_argument_kinds = std::to_array<Signature>({
+    {"u8", "u8(value)", {value}, {}, Builtin::u8},
+    {"u16", "u16(value)", {value}, {}, Builtin::u16},
+    {"u32", "u32(value)", {value}, {}, Builtin::u32},
+    {"pointer", "pointer([buffer])", {value}, {}, Builtin::pointer},
+});
+
+/// Those from `forall` to `seed` are kept for sweeps.
 constexpr auto other_words = std::to_array<std::string_view>(
-    {"true",   "false",     "cycles", "stack_depth", "call_number", "let",     "suites", "suite",
-     "system", "processor", "forall", "assume",      "step",        "samples", "seed",   "call",
-     "u8",     "u16",       "u32",    "result8",     "result16",    "result32"});
+    {"true",  "false",  "cycles",    "stack_depth", "call_number", "let",      "suites",
+     "suite", "system", "processor", "forall",      "assume",      "step",     "samples",
+     "seed",  "u8",     "u16",       "u32",         "result8",     "result16", "result32"});
 
 }  // namespace
 
@@ -143,6 +155,7 @@ bool is_reserved(std::string_view word) {
 }
 
 std::span<const Signature> data_signatures() { return data; }
+std::span<const Signature> c_argument_signatures() { return c_argument_kinds; }
 
 std::span<const Signature> item_signatures() { return suite_items; }
 std::span<const Signature> statement_signatures() { return statements; }

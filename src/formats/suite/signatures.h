@@ -27,6 +27,8 @@ enum class Argument : std::uint8_t {
   optional_string,
   /// Any number of values, strings and other data.
   items,
+  /// Any number of `u8(value)` and the like.
+  c_arguments,
 };
 
 struct Option {
@@ -51,6 +53,7 @@ std::span<const Signature> item_signatures();
 std::span<const Signature> statement_signatures();
 std::span<const Signature> function_signatures();
 std::span<const Signature> data_signatures();
+std::span<const Signature> c_argument_signatures();
 
 const Signature* find_signature(std::span<const Signature> signatures, std::string_view name);
 

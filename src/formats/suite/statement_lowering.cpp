@@ -27,6 +27,7 @@ model::Block StatementLowering::block(const Node* first) {
   model::Block lowered;
   lowered.reserve(count);
   for (const Node* statement = first; statement != nullptr; statement = statement->next) {
+    if (statement->kind == Node::Kind::call && statement->builtin == Builtin::call) pass_arguments(*statement, lowered);
     if (std::optional<Action> meaning = action(*statement)) lowered.push_back({statement->span, std::move(*meaning)});
   }
   return lowered;
@@ -38,6 +39,7 @@ std::optional<StatementLowering::Action> StatementLowering::action(const Node& n
   if (node.kind == Node::Kind::let) return model::Let{values_.declare(node.operand(0)), argument(1)};
   switch (node.builtin) {
     case Builtin::jsr:
+    case Builtin::call:
     case Builtin::call_nmi:
     case Builtin::call_irq: return call(node);
     case Builtin::assert:
@@ -66,6 +68,7 @@ std::optional<StatementLowering::Action> StatementLowering::assignment(const Nod
     case Node::Kind::cycles:
     case Node::Kind::stack_depth:
     case Node::Kind::call_number:
+    case Node::Kind::result:
     case Node::Kind::name:
       values_.report({.span = target.span,
                       .message = format("`{}` cannot be assigned", target.text),
@@ -79,7 +82,7 @@ std::optional<StatementLowering::Action> StatementLowering::assignment(const Nod
 
 model::Call StatementLowering::call(const Node& node) {
   using model::Call;
-  if (node.builtin != Builtin::jsr) {
+  if (node.builtin == Builtin::call_nmi || node.builtin == Builtin::call_irq) {
     return {.closing_rts = Call::ClosingRts::ordinary,
             .handler = node.builtin == Builtin::call_nmi ? Interrupt::nmi : Interrupt::irq,
             .contract = contract(node)};
@@ -95,7 +98,21 @@ model::Call StatementLowering::call(const Node& node) {
           .closing_rts = node.option_or("stop_on_rts", stop == nullptr) ? Call::ClosingRts::ends_call
                                                                         : Call::ClosingRts::needs_caller,
           .brk = node.option_or("fail_on_brk", true) ? Call::Brk::fault : Call::Brk::ends_call,
-          .contract = contract(node)};
+          .contract = contract(node),
+          .target_bank = values_.bank(node.operand(0)),
+          .stop_bank = stop != nullptr ? values_.bank(*stop) : model::any_bank};
+}
+
+void StatementLowering::pass_arguments(const Node& call, model::Block& block) {
+  std::vector<CallingConvention::Argument> arguments;
+  for (const Node* typed = call.first->next; typed != nullptr; typed = typed->next) {
+    if (typed->kind == Node::Kind::option) continue;
+    const std::size_t size = typed->builtin == Builtin::u8 ? 1 : typed->builtin == Builtin::u32 ? 4 : 2;
+    arguments.push_back({values_.value(*typed->first), size, typed->builtin == Builtin::pointer});
+  }
+  values_.with_convention(call, [&](const CallingConvention& convention) {
+    block.push_back({call.span, convention.pass(arguments)});
+  });
 }
 
 std::shared_ptr<const model::Contract> StatementLowering::contract(const Node& node) {
@@ -131,6 +148,7 @@ model::Mock StatementLowering::mock(const Node& node) {
   const Node* body = node.find(Node::Kind::list);
   values_.mocked = body != nullptr ? body->next : node.first;
   model::Mock lowered{values_.fixed_address(*values_.mocked).value_or(0)};
+  lowered.bank = values_.bank(*values_.mocked);
   lowered.rounds.push_back(block(body != nullptr ? body->first : nullptr));
   values_.mocked = nullptr;
   return lowered;
@@ -159,7 +177,7 @@ std::optional<StatementLowering::Action> StatementLowering::interrupt(const Node
     values_.report({.span = node.span, .message = format("`{}` needs exactly one of `at` and `cycle`", node.text)});
     return std::nullopt;
   }
-  if (at != nullptr) return model::InterruptAt{values_.fixed_address(*at).value_or(0), kind};
+  if (at != nullptr) return model::InterruptAt{values_.fixed_address(*at).value_or(0), kind, values_.bank(*at)};
   return model::InterruptAfter{values_.value(*cycle), kind};
 }
 

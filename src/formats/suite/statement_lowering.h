@@ -20,6 +20,7 @@ class StatementLowering {
   std::optional<Action> assignment(const Node& target, const Node& source);
   model::Call call(const Node& node);
   std::shared_ptr<const model::Contract> contract(const Node& node);
+  void pass_arguments(const Node& call, model::Block& block);
   model::Mock mock(const Node& node);
   model::FeedReads reads(const Node& node);
   std::optional<Action> interrupt(const Node& node);

@@ -16,13 +16,15 @@ namespace test65::formats::suite::syntax {
 /// What can stand before parentheses, apart from a suite's items and definitions.
 enum class Builtin : std::uint8_t {
   // Statements.
-  jsr, call_nmi, call_irq, assert, memfill, memdump, poke, bytes, mock, reads, nmi, irq,
+  jsr, call, call_nmi, call_irq, assert, memfill, memdump, poke, bytes, mock, reads, nmi, irq,
   // Values.
   peekbyte, peekword, mod, min, max, abs, if_, pick, signed8, signed16, bcd, from_bcd, calls, read_count, write_count,
   // Checks.
   memchk, memcmp, memeq, called_with, written,
   // Data.
   petscii, screencode, file,
+  // Arguments of C functions.
+  u8, u16, u32, pointer,
   // For other back ends.
   remote, uci,
 };
@@ -38,6 +40,8 @@ struct Node {
     cycles,
     stack_depth,
     call_number,
+    /// Of a C function. `number` is its size in bytes.
+    result,
     /// Of a `let`, or a definition's parameter. `number` counts the names in scope before it.
     name,
     parentheses,
@@ -120,7 +124,7 @@ struct Item {
 
 struct Suite {
   std::string name;
-  model::System system = model::System::generic_6502;
+  std::optional<model::System> system{};
   std::vector<Item> items{};
   /// Its `symbols` or `system` may be what could not be parsed, so their lack is no further mistake.
   bool is_damaged = false;

@@ -43,11 +43,22 @@ bool uses_only_constants(const Node& node) {
   return wraps_one && uses_only_constants(*node.first);
 }
 
-bool uses_a_name(const Node& node) {
+bool uses_a_name_or_count(const Node& node) {
   for (const Node* operand = node.first; operand != nullptr; operand = operand->next) {
-    if (uses_a_name(*operand)) return true;
+    if (uses_a_name_or_count(*operand)) return true;
   }
-  return node.kind == Node::Kind::name;
+  const bool is_count =
+      node.kind == Node::Kind::call &&
+      (node.builtin == Builtin::calls || node.builtin == Builtin::read_count || node.builtin == Builtin::write_count);
+  return is_count || node.kind == Node::Kind::name || node.kind == Node::Kind::call_number ||
+         node.kind == Node::Kind::stack_depth || node.kind == Node::Kind::result;
+}
+
+/// The symbol of `[table]`, `[table] + 3` or `([table] - 1)`.
+const Node* base_symbol(const Node& node) {
+  const bool is_sum = node.kind == Node::Kind::binary && (node.op == Operator::add || node.op == Operator::subtract);
+  if (is_sum || node.kind == Node::Kind::parentheses) return base_symbol(*node.first);
+  return node.kind == Node::Kind::symbol ? &node : nullptr;
 }
 
 bool is_decimal(const Node& node) { return node.kind == Node::Kind::number && parse_digits(node.text, 10).has_value(); }
@@ -101,6 +112,7 @@ const Expression* ValueLowering::value(const Node& node) {
               .help = "elsewhere, use `calls(target)`"});
       return unknown_value(node);
     case Node::Kind::name: return name(node);
+    case Node::Kind::result: return result(node);
     case Node::Kind::parentheses: return value(*node.first);
     case Node::Kind::binary: return model::is_comparison(node.op) ? comparison(node) : with_operator(node.op, node);
     case Node::Kind::minus: return with_operator(Operator::multiply, node, -1);
@@ -142,10 +154,53 @@ const Expression* ValueLowering::unknown_value(const Node& node) {
 const Expression* ValueLowering::symbol(const Node& node) {
   if (context_.symbols == nullptr || context_.reading.diagnostics.is_full()) return unknown_value(node);
   auto found = context_.symbols->resolve(node.text, span_of(*node.span.file, node.text));
-  if (const auto* known = std::get_if<const program::Symbol*>(&found))
-    return pool_.constant((*known)->value, node.span);
+  if (const auto* known = std::get_if<const program::Symbol*>(&found)) {
+    const auto& cartridge = context_.target.machine.cartridge;
+    return pool_.constant(cartridge ? program::value_in(*cartridge, **known) : (*known)->value, node.span);
+  }
   report(std::get<Diagnostic>(std::move(found)));
   return unknown_value(node);
+}
+
+model::Bank ValueLowering::bank(const Node& node) {
+  const auto& cartridge = context_.target.machine.cartridge;
+  const Node* name = base_symbol(node);
+  if (!cartridge || name == nullptr || context_.symbols == nullptr) return model::any_bank;
+  const auto found = context_.symbols->resolve(name->text, name->span);
+  if (!std::holds_alternative<const program::Symbol*>(found)) return model::any_bank;
+  const program::Symbol& symbol = *std::get<const program::Symbol*>(found);
+  const auto address = static_cast<std::uint16_t>(value(uses_only_constants(node) ? node : *name)->number);
+  try {
+    const model::Bank bank = program::bank_of(address, symbol, *context_.symbols, *cartridge);
+    if (bank == model::any_bank && cartridge->mapper.switches(address) && symbol.may_be_address) {
+      report({Trouble::warning, name->span, format("the symbols do not say which bank `{}` is in", name->text),
+              format("is whatever code is at {} at the time", hex_address(address)),
+              "use a file that has banks, such as ld65's `--dbgfile`"});
+    }
+    return bank;
+  } catch (const FileError& error) {
+    report({.span = name->span, .message = error.what()});
+    return model::any_bank;
+  }
+}
+
+const Expression* ValueLowering::result(const Node& node) {
+  const auto joined = [&](const Expression* low, const Expression* high, int bits) {
+    return pool_.binary(Operator::bit_or, low,
+                        pool_.binary(Operator::shift_left, high, pool_.constant(bits, node.span), node.span),
+                        node.span);
+  };
+  const auto in = [&](model::Register name) {
+    return pool_.add({.kind = Kind::processor_register, .name = name, .span = node.span});
+  };
+  const Expression* whole = in(model::Register::a);
+  if (node.number > 1) whole = joined(whole, in(model::Register::x), 8);
+  if (node.number <= 2) return whole;
+  with_convention(node, [&](const CallingConvention& convention) {
+    const Expression* address = pool_.constant(convention.high_word_address(), node.span);
+    whole = joined(whole, pool_.add({.kind = Kind::memory_word, .operands = {address}, .span = node.span}), 16);
+  });
+  return whole;
 }
 
 std::size_t ValueLowering::declare(const Node& name) {
@@ -185,6 +240,7 @@ const Expression* ValueLowering::defined_call(const Node& node) {
 
 const Expression* ValueLowering::watched(Expression expression, const Node& address, model::Watch wanted) {
   wanted.address = fixed_address(address).value_or(0);
+  if (wanted.arrivals) expression.number = wanted.bank = bank(address);
   if (expression.items != nullptr)
     wanted.opening = static_cast<std::uint32_t>(expression.items->size() + extra_history);
   watch(wanted, address.span);
@@ -212,9 +268,11 @@ const Expression* ValueLowering::function(const Node& node) {
     case Builtin::pick: return with_items(Kind::pick);
     case Builtin::memchk: return with_operands(Kind::range_is_filled, node);
     case Builtin::memcmp: return with_operands(Kind::ranges_match, node);
-    case Builtin::memeq:
-      if (node.first->next == nullptr) report({.span = node.span, .message = "`memeq` has nothing to compare with"});
-      return with_items(Kind::memory_matches);
+    case Builtin::memeq: {
+      const Expression* check = with_items(Kind::memory_matches);
+      if (check->items->size() == 0) report({.span = node.span, .message = "`memeq` has nothing to compare with"});
+      return check;
+    }
     case Builtin::calls:
       return watched({.kind = Kind::arrival_count, .span = node.span}, *node.first, {.arrivals = true});
     case Builtin::read_count:
@@ -247,7 +305,7 @@ const Expression* ValueLowering::comparison(const Node& node) {
             .help =
                 format("write `{0}.w` to read a word, or `({0})` to compare the address itself", written.span.text())});
   }
-  if (is_decimal(written) && uses_a_name(node.operand(1))) {
+  if (is_decimal(written) && uses_a_name_or_count(node.operand(1))) {
     report({.span = written.span,
             .message = format("on the left of a comparison, `{0}` would read the byte at address {0}", written.text),
             .help = format("write `({0})` for the number, or `{0}.b` for that byte", written.text)});

@@ -4,8 +4,7 @@
 
 #include <map>
 
-#include "formats/reading.h"
-#include "formats/suite/syntax.h"
+#include "formats/suite/c_calls.h"
 
 namespace test65::formats::suite {
 
@@ -38,6 +37,7 @@ constexpr std::size_t max_definition_cost = 100'000;
 struct Context {
   /// Null if a symbol file could not be read; unknown names are then no further mistake.
   const program::Symbols* symbols;
+  const Target& target;
   Definitions& definitions;
   Reading& reading;
 };
@@ -56,6 +56,20 @@ class ValueLowering {
   std::optional<std::int64_t> constant(const Node& node);
   std::optional<std::uint16_t> fixed_address(const Node& node);
 
+  /// Of the code at a value that is a symbol, or a fixed distance from one.
+  model::Bank bank(const Node& node);
+
+  /// Calls `use` with the program's convention, unless that is not known, which is reported.
+  template <typename Use>
+  void with_convention(const Node& node, Use use) const {
+    try {
+      if (context_.symbols != nullptr) use(CallingConvention(*context_.symbols, context_.target));
+    } catch (Diagnostic& unknown) {
+      unknown.span = node.span;
+      report(std::move(unknown));
+    }
+  }
+
   /// From `first` to the end of its list.
   const model::Items* items(const Node* first);
 
@@ -70,6 +84,7 @@ class ValueLowering {
  private:
   const Expression* symbol(const Node& node);
   const Expression* name(const Node& node);
+  const Expression* result(const Node& node);
   const Expression* function(const Node& node);
   const Expression* defined_call(const Node& node);
   const Expression* comparison(const Node& node);

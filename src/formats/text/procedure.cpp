@@ -69,8 +69,8 @@ class ProcedureReader {
     }
     test.span = start_line_;
     test.symbols = program_->symbols();
-    test.body = body();
     load_program(test);
+    test.body = body();
   }
 
  private:
@@ -91,7 +91,8 @@ class ProcedureReader {
   void load_program(model::Test& test) {
     try {
       const LoadedProgram& loaded =
-          program_->load({reading_.options.image, start_segment_}, reading_.files, reading_.machines);
+          program_->load({reading_.options.image, start_label_->segment}, reading_.files, reading_.machines);
+      start_bank_ = program_->bank_of(static_cast<std::uint16_t>(start_->number), *start_label_, loaded.machine);
       test.machine = reading_.machine_with_checks(loaded.machine, *program_->symbols());
     } catch (const FileError& error) {
       reading_.report(error);
@@ -107,7 +108,8 @@ class ProcedureReader {
                                               .stop_address = pool_.constant(default_return_address, start_line_),
                                               .closing_rts = model::Call::ClosingRts::ordinary,
                                               .brk = model::Call::Brk::ordinary,
-                                              .instruction_limit = instruction_limit}});
+                                              .instruction_limit = instruction_limit,
+                                              .target_bank = start_bank_}});
     std::ranges::move(assertions_, std::back_inserter(block));
     return block;
   }
@@ -151,7 +153,7 @@ class ProcedureReader {
     if (start_ != nullptr && start_->number != start->number)
       fail(word, format("a second `start`, at `{}`", word), "a procedure tests one routine");
     start_ = start;
-    start_segment_ = label(word.substr(0, word.find('['))).segment;
+    start_label_ = &label(word.substr(0, word.find('[')));
     start_line_ = line;
   }
 
@@ -220,7 +222,8 @@ class ProcedureReader {
   model::Block sets_;
   model::Block assertions_;
   const Expression* start_ = nullptr;
-  std::optional<std::uint32_t> start_segment_;
+  const program::Symbol* start_label_ = nullptr;
+  model::Bank start_bank_ = model::any_bank;
   Span start_line_;
 };
 

@@ -116,8 +116,12 @@ model::Answer CaseRunner::run(const model::RecordedCase& recorded) {
 model::ReplayResult CaseRunner::replay(const model::RecordedCase& recorded, const model::Allowance* allowance) {
   model::ReplayResult result{&recorded, recorded.answer ? Outcome::same : Outcome::better, run(recorded)};
   Differences differences(recorded.initial, result.answer);
-  // How far a halted processor is taken to get is a matter of convention.
-  if (recorded.answer && !has_halted_) {
+  if (recorded.answer && has_halted_) {
+    // Whether PC passes a halt, and in how many cycles, is a matter of convention.
+    ProcessorState wanted = recorded.answer->state;
+    if (wanted.pc == static_cast<std::uint16_t>(result.answer.state.pc + 1)) wanted.pc = result.answer.state.pc;
+    differences.compare(wanted);
+  } else if (recorded.answer) {
     differences.compare(recorded.answer->state);
     differences.compare(recorded.answer->cycles, recorded.answer->writes);
   }

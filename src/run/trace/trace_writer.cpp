@@ -47,10 +47,10 @@ void TraceWriter::begin_test(std::string_view name, const Describer& describer) 
   end_line();
 }
 
-void TraceWriter::begin_call(std::uint16_t target) {
+void TraceWriter::begin_call(std::uint16_t target, model::Bank bank) {
   routines_.clear();
   enters_routine_ = true;
-  add_event(trace::call, describer_->code(target));
+  add_event(trace::call, describer_->code(target, bank));
 }
 
 void TraceWriter::add_event(std::string_view word, std::string_view text) {
@@ -67,7 +67,8 @@ void TraceWriter::add(const backend::Event& event) {
                                 : event.kind == Kind::nmi ? trace::nmi
                                                           : trace::irq;
   text_ += format("{} {} at {}, cycle {}\t", trace::event_mark, word,
-                  one_field(describer_->code(event.step.instruction.address)), event.step.cycle);
+                  one_field(describer_->code(event.step.instruction.address, event.step.instruction.bank)),
+                  event.step.cycle);
   add_accesses(event);
   end_line();
   enters_routine_ = event.kind != Kind::mock;
@@ -75,9 +76,10 @@ void TraceWriter::add(const backend::Event& event) {
 
 const TraceWriter::Rendered& TraceWriter::rendered(const cpu::Encoded& instruction) {
   Rendered& known = rendered_[instruction.address];
-  if (!known.bytes) {
-    known.name = one_field(describer_->code_name(instruction.address));
-    known.place = format("\t{}\t{}\t", known.name, one_field(describer_->source_place(instruction.address)));
+  if (std::exchange(known.bank, instruction.bank) != instruction.bank || !known.bytes) {
+    known.name = one_field(describer_->code_name(instruction.address, instruction.bank));
+    known.place =
+        format("\t{}\t{}\t", known.name, one_field(describer_->source_place(instruction.address, instruction.bank)));
     if (known.name.empty()) known.name = hex_address(instruction.address);
   }
   if (std::exchange(known.bytes, instruction.bytes) != instruction.bytes)

@@ -15,7 +15,7 @@ class TraceWriter {
 
   /// The describer must last until the next test begins.
   void begin_test(std::string_view name, const Describer& describer);
-  void begin_call(std::uint16_t target);
+  void begin_call(std::uint16_t target, model::Bank bank);
   /// From now on, accesses there count as I/O.
   void add_port(std::uint16_t address) { ports_.set(address); }
 
@@ -28,6 +28,7 @@ class TraceWriter {
  private:
   /// What is the same each time an instruction runs.
   struct Rendered {
+    cpu::BankId bank = cpu::ram_bank;
     std::optional<std::array<std::uint8_t, 3>> bytes;
     std::string instruction;
     std::string name;

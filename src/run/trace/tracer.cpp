@@ -18,8 +18,8 @@ Tracer::Tracer(const Tracing& tracing, std::string_view name, const Describer& d
   };
 }
 
-void Tracer::call_begins(std::uint16_t target) const {
-  if (tracing_.file != nullptr) tracing_.file->begin_call(target);
+void Tracer::call_begins(std::uint16_t target, model::Bank bank) const {
+  if (tracing_.file != nullptr) tracing_.file->begin_call(target, bank);
 }
 
 void Tracer::add_port(std::uint16_t address) const {

@@ -23,7 +23,7 @@ class Tracer {
 
   backend::Recording& recording() { return recording_; }
 
-  void call_begins(std::uint16_t target) const;
+  void call_begins(std::uint16_t target, model::Bank bank = model::any_bank) const;
   void add_port(std::uint16_t address) const;
   void host_call(std::uint16_t address) const;
   void fault(const Span& span, std::string_view label) const;
