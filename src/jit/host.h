@@ -10,10 +10,6 @@
 
 namespace test65::jit {
 
-/// Where a region's code starts in its host's cache.
-using CodeOffset = std::uint32_t;
-constexpr CodeOffset no_code = 0;
-
 class Host {
  public:
   virtual ~Host() = default;

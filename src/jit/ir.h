@@ -107,6 +107,10 @@ enum class Exit : std::uint8_t {
   stuck,
 };
 
+/// Where a region's code starts in its host's cache.
+using CodeOffset = std::uint32_t;
+constexpr CodeOffset no_code = 0;
+
 struct Edge {
   enum class Kind : std::uint8_t {
     /// To a later block.
@@ -115,6 +119,8 @@ struct Edge {
     loop,
     /// To the region linked at `pc`, unless the cycle limit is near.
     link,
+    /// To the start of `other_region`, which was compiled for the same place in other banks.
+    chain,
     exit,
   };
   Kind kind = Kind::exit;
@@ -125,6 +131,7 @@ struct Edge {
   std::uint16_t block = 0;
   /// Added to the cycle count. Blocks start with some cycles owed, so it can be negative.
   std::int32_t cycles = 0;
+  CodeOffset other_region = no_code;
   Value pc{};
   SlotValues slots{};
 };

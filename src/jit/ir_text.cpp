@@ -55,7 +55,7 @@ std::string text_of(Value value) {
 std::string text_of(const Edge& edge) {
   std::string text = edge.kind == Edge::Kind::link
                          ? format("link {}{}", text_of(edge.pc), edge.decimal ? " decimal" : "")
-                     : edge.kind == Edge::Kind::exit
+                     : edge.kind == Edge::Kind::exit || edge.kind == Edge::Kind::chain
                          ? format("exit {} {}", exit_names[static_cast<std::size_t>(edge.exit)], text_of(edge.pc))
                          : format("block {}", edge.block);
   text += format(", {:+} cycles,", edge.cycles);

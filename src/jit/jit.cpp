@@ -174,13 +174,29 @@ const Jit::Compiled* Jit::compile(std::size_t max_instructions) {
   }
 }
 
-void Jit::install(const Region& region, Compiled& compiled) {
+/// So that a program which keeps switching banks stays in compiled code.
+void Jit::chain_to_other_banks(Region& region, std::uint32_t key) const {
+  CodeOffset newest = no_code;
+  for (auto [other, end] = regions_.equal_range(key); other != end; ++other)
+    newest = std::max(newest, other->second.entry);
+  for (Edge& edge : region.edges) {
+    if (edge.exit != Exit::wrong_bank) continue;
+    edge.kind = newest != no_code ? Edge::Kind::chain : Edge::Kind::exit;
+    edge.other_region = newest;
+  }
+}
+
+void Jit::install(Region& region, Compiled& compiled) {
   std::string machine_code;
   std::string* wanted = settings_.on_compiled ? &machine_code : nullptr;
-  std::optional<CodeOffset> entry = host_->emit(region, wanted);
+  const auto emit = [&] {
+    chain_to_other_banks(region, compiled.key);
+    return host_->emit(region, wanted);
+  };
+  std::optional<CodeOffset> entry = emit();
   if (!entry) {
     retire_all();
-    entry = host_->emit(region, wanted);
+    entry = emit();
   }
   assert(entry && "the cache holds at least one region");
   compiled.entry = *entry;
@@ -268,15 +284,17 @@ void Jit::data_write_traps_changed() {
 
 cpu::PageSet Jit::take_written_pages() { return std::exchange(has_run_, false) ? unchecked_writes_ : cpu::PageSet(); }
 
-/// The code stays in the cache, since it may be what is running.
+/// The code stays in the cache, since it may be what is running. Regions for one place go together, being chained.
 template <typename Predicate>
 void Jit::retire_if(Predicate is_stale) {
-  statistics_.retired += std::erase_if(regions_, [&](const auto& entry) {
-    const Compiled& region = entry.second;
-    if (!is_stale(region)) return false;
-    if (links_[region.key] == region.entry) links_[region.key] = no_code;
-    return true;
-  });
+  std::vector<std::uint32_t> keys;
+  for (const auto& [key, region] : regions_) {
+    if (is_stale(region)) keys.push_back(key);
+  }
+  for (const std::uint32_t key : keys) {
+    statistics_.retired += regions_.erase(key);
+    links_[key] = no_code;
+  }
 }
 
 void Jit::retire_code_at(std::uint16_t address) {

@@ -63,7 +63,8 @@ class Jit {
 
   const Compiled* find(std::uint32_t key) const;
   const Compiled* compile(std::size_t max_instructions);
-  void install(const Region& region, Compiled& compiled);
+  void chain_to_other_banks(Region& region, std::uint32_t key) const;
+  void install(Region& region, Compiled& compiled);
   Exit enter(CodeOffset entry, std::uint64_t cycles);
   Exit enter_unlinked(const Compiled& region, std::uint64_t cycles);
   void learn_traps();

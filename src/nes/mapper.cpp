@@ -59,10 +59,6 @@ std::optional<Mapper> Mapper::create(const Board& board, std::size_t rom_size) {
   return mapper;
 }
 
-bool Mapper::has_register_at(std::uint16_t address) const {
-  return address >= first_register_ && address <= last_register_;
-}
-
 bool Mapper::switches(std::uint16_t address) const {
   if (address < rom_start || kind_ == Kind::fixed || page_count_ <= std::max<std::size_t>(bank_size(), 2)) return false;
   return kind_ == Kind::whole || address < high_half;

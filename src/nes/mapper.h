@@ -39,7 +39,7 @@ class Mapper {
   const Pages& pages() const { return pages_; }
   bool shows(std::uint16_t address, std::size_t page) const { return pages_[slot_of(address)] == page; }
 
-  bool has_register_at(std::uint16_t address) const;
+  bool has_register_at(std::uint16_t address) const { return address >= first_register_ && address <= last_register_; }
   /// Whether another page could come to be at that address.
   bool switches(std::uint16_t address) const;
   /// In pages.

@@ -227,6 +227,8 @@ std::optional<std::uint8_t> Monitor::on_read(std::uint16_t address, Purpose purp
 }
 
 bool Monitor::on_write(std::uint16_t address, std::uint8_t value, Purpose purpose) {
+  // Most writes to a board's registers.
+  if (purpose == Purpose::data && marks_at(address) == 0 && !contract_ && port_at(address) == nullptr) return true;
   check({address, value, purpose, true});
   initialize(address);
   if (purpose == Purpose::stack) {

@@ -86,6 +86,7 @@ void EdgeWriter::write(const Departure& departure, std::optional<std::size_t> fa
       assembler_.jmp(asmjit::Imm(runtime_.dispatch));
       break;
     case Edge::Kind::link: write_link(departure); break;
+    case Edge::Kind::chain: assembler_.jmp(asmjit::Imm(runtime_.dispatch + edge.other_region)); break;
     case Edge::Kind::exit:
       store_pc(departure.pc);
       assembler_.add(clock_register, edge.cycles);
