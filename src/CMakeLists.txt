@@ -68,11 +68,11 @@ test65_library(run USES backend PRIVATE Threads::Threads
 
 test65_library(report USES model PRIVATE ${TEST65_PUGIXML} nlohmann_json::nlohmann_json
                SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp recorded_cases.cpp
-                       sim6502.cpp terminal.cpp)
+                       sim6502.cpp symbol_values.cpp terminal.cpp)
 
 test65_library(cli USES formats report run PRIVATE CLI11::CLI11
                SOURCES command_text.cpp dialect.cpp diff_command.cpp engine_options.cpp exec_command.cpp
-                       jit_reports.cpp parser.cpp run_command.cpp run_options.cpp trace_command.cpp)
+                       jit_reports.cpp parser.cpp run_command.cpp run_options.cpp symbols_command.cpp trace_command.cpp)
 set_property(SOURCE cli/parser.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
 
 add_executable(test65 cli/main.cpp)

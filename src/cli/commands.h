@@ -11,5 +11,6 @@ int run_command(Invocation& invocation);
 int exec_command(Invocation& invocation);
 int diff_command(Invocation& invocation);
 int trace_command(Invocation& invocation);
+int symbols_command(Invocation& invocation);
 
 }  // namespace test65::cli

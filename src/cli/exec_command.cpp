@@ -3,7 +3,7 @@
 #include "cli/engine_options.h"
 #include "cli/jit_reports.h"
 #include "cli/trace_options.h"
-#include "program/symbols/readers.h"
+#include "program/symbol_reader.h"
 #include "report/console.h"
 #include "run/exec/exec.h"
 

@@ -10,8 +10,11 @@ namespace test65::cli {
 namespace {
 
 using Command = int (*)(Invocation&);
-constexpr Choices<Command, 4> commands = {
-    {{"run", run_command}, {"exec", exec_command}, {"diff", diff_command}, {"trace", trace_command}}};
+constexpr Choices<Command, 5> commands = {{{"run", run_command},
+                                           {"exec", exec_command},
+                                           {"diff", diff_command},
+                                           {"trace", trace_command},
+                                           {"symbols", symbols_command}}};
 
 int carry_out(Invocation& invocation) {
   Command command = run_command;

@@ -74,6 +74,7 @@ void parse_own(std::span<const std::string> arguments, RunCommand& command) {
                 "test65 [run] [OPTIONS] [PATH...]   Run the tests in these files and folders\n"
                 "test65 exec [OPTIONS] PROGRAM      Run a whole program\n"
                 "test65 trace FILE [OPTIONS]        Narrow a trace file\n"
+                "test65 symbols FILE [NAME...]      Show what a symbol file says\n"
                 "test65 diff replay|record ...      Compare with another simulator",
                 "Examples:\n"
                 "  test65                           every test file below this folder\n"

@@ -1,6 +1,6 @@
 #include "program/file_cache.h"
 
-#include "program/symbols/readers.h"
+#include "program/symbol_reader.h"
 
 namespace test65::program {
 

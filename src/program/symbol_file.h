@@ -54,10 +54,11 @@ struct Source {
 struct LineRange {
   /// From the least to the most telling.
   enum class Kind : std::uint8_t { macro_body, assembly, c };
+  static constexpr std::uint32_t no_segment = UINT32_MAX;
 
   std::uint32_t address = 0;
   std::uint32_t size = 0;
-  std::uint32_t segment = 0;
+  std::uint32_t segment = no_segment;
   std::uint32_t source = 0;
   std::uint32_t line = 0;
   Kind kind = Kind::assembly;
@@ -65,9 +66,12 @@ struct LineRange {
 
 struct SymbolData {
   std::vector<Symbol> symbols;
+  /// Only where they tell how to load the program, as in an ld65 debug file.
   std::vector<Segment> segments;
   std::vector<Source> sources;
   std::vector<LineRange> lines;
+  /// The toolchain takes `Score` and `SCORE` for one name.
+  bool ignores_case = false;
 };
 
 struct SourceLine {
@@ -90,6 +94,7 @@ class SymbolFile {
 
   /// The symbols of that name in any scope, in the order of the file.
   std::vector<const Symbol*> named(std::string_view own_name) const;
+  std::vector<const Symbol*> named_in_any_case(std::string_view own_name) const;
 
   /// The last label at or before an address, leaving out those of other segments if one is given.
   const Symbol* label_before(std::uint16_t address, std::optional<std::uint32_t> segment) const;
@@ -102,17 +107,24 @@ class SymbolFile {
 
  private:
   void index_addresses() const;
+  void index_lines() const;
+  std::optional<Path> find_source(std::string name) const;
+  bool is_as_built(const Source& source, const Path& found) const;
   const SourceFile& source_text(std::uint32_t source) const;
 
   Path path_;
   SymbolData data_;
   std::unordered_multimap<std::string_view, const Symbol*> by_name_;
+  mutable std::once_flag lower_case_indexed_;
+  mutable std::unordered_map<std::string, std::vector<const Symbol*>> by_lower_case_name_;
 
   // Only reports need these.
   mutable std::once_flag addresses_indexed_;
   mutable std::vector<const Symbol*> by_value_;
   /// For each segment, the most telling line of each byte.
   mutable std::vector<std::vector<const LineRange*>> lines_by_offset_;
+  /// The same for the lines that have no segment. Null where two banks or overlays claim the address.
+  mutable std::vector<const LineRange*> lines_by_address_;
   mutable std::mutex sources_mutex_;
   mutable std::unordered_map<std::uint32_t, std::unique_ptr<SourceFile>> sources_;
 };

@@ -1,7 +1,7 @@
 #include "program/symbols.h"
 
 #include <algorithm>
-#include <functional>
+#include <set>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -11,20 +11,101 @@ namespace {
 
 constexpr std::size_t max_listed_matches = 12;
 
+/// FCEUX has a file for each bank of this size.
+constexpr std::uint32_t label_file_bank_size = 0x4000;
+
+/// How far a reference may be from a name. Each allows what the ones before it do.
+enum class Spelling : std::uint8_t { exact, c_underscore, any_case };
+
+bool spells(std::string_view written, std::string_view part, Spelling spelling) {
+  if (spelling != Spelling::exact && part.size() == written.size() + 1 && part[0] == '_') part.remove_prefix(1);
+  if (spelling != Spelling::any_case) return written == part;
+  return std::ranges::equal(written, part, [](char one, char other) { return to_lower(one) == to_lower(other); });
+}
+
 /// Whether the reference's parts appear among the name's, in order.
-bool includes_scopes(std::string_view name, std::string_view reference) {
+bool includes_scopes(std::string_view name, std::string_view reference, Spelling spelling) {
   while (!reference.empty()) {
     const std::string_view wanted = take_until(reference, '.');
     do {
       if (name.empty()) return false;
-    } while (take_until(name, '.') != wanted);
+    } while (!spells(wanted, take_until(name, '.'), spelling));
   }
   return true;
 }
 
-std::string value_text(std::int64_t value) { return value < 0 ? std::to_string(value) : hex_address(value); }
+/// The symbols of one file that the reference could mean, with or without scopes left out.
+std::vector<const Symbol*> candidates(const SymbolFile& file, std::string_view reference, Spelling spelling) {
+  if (spelling == Spelling::any_case && !file.data().ignores_case) return {};
+  const auto named = [&](std::string_view name) {
+    return spelling == Spelling::any_case ? file.named_in_any_case(name) : file.named(name);
+  };
+  const std::string_view own_name = reference.substr(reference.rfind('.') + 1);
+  std::vector<const Symbol*> found = named(own_name);
+  if (spelling != Spelling::exact) std::ranges::copy(named("_" + std::string(own_name)), std::back_inserter(found));
+  std::erase_if(found, [&](const Symbol* symbol) { return !includes_scopes(symbol->name, reference, spelling); });
+  return found;
+}
+
+/// Then the two files describe parts of one cartridge, and neither replaces the other.
+bool are_in_different_label_banks(const Symbol& one, const Symbol& other) {
+  return one.rom_offset && other.rom_offset && !one.value_is_assumed && !other.value_is_assumed &&
+         *one.rom_offset / label_file_bank_size != *other.rom_offset / label_file_bank_size;
+}
+
+/// Equal for symbols of one bank that have one address. Absent if the file does not say.
+std::optional<std::string> bank_of(const SymbolFile& file, const Symbol& symbol) {
+  if (symbol.segment) {
+    const Segment& segment = file.data().segments[*symbol.segment];
+    if (segment.image.empty()) return std::nullopt;
+    return format("{} {}", segment.image, std::int64_t{segment.image_offset} - segment.start);
+  }
+  if (symbol.rom_offset) return format("offset {}", *symbol.rom_offset);
+  return symbol.bank ? std::optional(std::to_string(*symbol.bank)) : std::nullopt;
+}
+
+struct Matches {
+  std::vector<const Symbol*> symbols;
+  std::set<std::string> banks;
+};
+
+Matches find_matches(std::span<const std::shared_ptr<const SymbolFile>> files, std::string_view reference,
+                     Spelling spelling) {
+  const auto is_full = [&, scopes = std::ranges::count(reference, '.')](const Symbol* symbol) {
+    return std::ranges::count(symbol->name, '.') == scopes;
+  };
+  Matches matches;
+  bool has_full_name = false;
+  std::unordered_map<std::string_view, const Symbol*> in_later_files;
+  for (const auto& file : files) {
+    std::vector<const Symbol*> found = candidates(*file, reference, spelling);
+    if (!has_full_name && std::ranges::any_of(found, is_full)) {
+      has_full_name = true;
+      matches = {};
+    }
+    std::erase_if(found, [&](const Symbol* symbol) {
+      const auto later = in_later_files.find(symbol->name);
+      return (has_full_name && !is_full(symbol)) ||
+             (later != in_later_files.end() && !are_in_different_label_banks(*symbol, *later->second));
+    });
+    for (const Symbol* symbol : found) {
+      in_later_files.emplace(symbol->name, symbol);
+      matches.symbols.push_back(symbol);
+      if (std::optional<std::string> bank = bank_of(*file, *symbol)) matches.banks.insert(std::move(*bank));
+    }
+  }
+  return matches;
+}
+
+std::string place_text(const Symbol& symbol) {
+  if (symbol.rom_offset)
+    return format("{}, at {} in the ROM", value_text(symbol.value), hex_address(*symbol.rom_offset));
+  return symbol.bank > 0U ? format("{} in bank {}", value_text(symbol.value), *symbol.bank) : value_text(symbol.value);
+}
 
 }  // namespace
+
+std::string value_text(std::int64_t value) { return value < 0 ? std::to_string(value) : hex_address(value); }
 
 bool have_one_value(std::span<const Symbol* const> symbols) {
   return std::ranges::all_of(symbols, [&](const Symbol* symbol) { return symbol->value == symbols[0]->value; });
@@ -34,7 +115,7 @@ Diagnostic ambiguous_name(std::string_view reference, std::span<const Symbol* co
                           std::string_view separator) {
   std::vector<std::string> listed;
   for (const Symbol* match : matches.first(std::min(matches.size(), max_listed_matches))) {
-    listed.push_back(format("`{}` ({})", join(split_list(match->name, '.'), separator), value_text(match->value)));
+    listed.push_back(format("`{}` ({})", join(split_list(match->name, '.'), separator), place_text(*match)));
   }
   if (matches.size() > listed.size()) listed.push_back(format("{} more", matches.size() - listed.size()));
   const bool scopes_differ =
@@ -46,24 +127,16 @@ Diagnostic ambiguous_name(std::string_view reference, std::span<const Symbol* co
 }
 
 std::variant<const Symbol*, Diagnostic> Symbols::resolve(std::string_view reference, const Span& where) const {
-  const std::string_view own_name = reference.substr(reference.rfind('.') + 1);
-  std::vector<const Symbol*> matches;
-  for (const auto& file : files_) {
-    std::vector<const Symbol*> found = file->named(own_name);
-    const auto is_exact = [&](const Symbol* symbol) { return symbol->name == reference; };
-    if (std::ranges::any_of(found, is_exact)) {
-      std::erase_if(found, std::not_fn(is_exact));
-      matches = std::move(found);
-      break;
-    }
-    std::erase_if(found, [&](const Symbol* symbol) {
-      return !includes_scopes(symbol->name, reference) || std::ranges::count(matches, symbol->name, &Symbol::name) > 0;
-    });
-    matches.insert(matches.end(), found.begin(), found.end());
+  for (const Spelling spelling : {Spelling::exact, Spelling::c_underscore, Spelling::any_case}) {
+    const auto [symbols, banks] = find_matches(files_, reference, spelling);
+    if (symbols.empty()) continue;
+    const bool has_one_value = have_one_value(symbols);
+    if (has_one_value && banks.size() <= 1) return symbols[0];
+    Diagnostic error = ambiguous_name(reference, symbols, where);
+    if (has_one_value) error.message += format(": {} banks have it at that address", banks.size());
+    return error;
   }
-  if (matches.empty()) return unknown(reference, where);
-  if (!have_one_value(matches)) return ambiguous_name(reference, matches, where);
-  return matches[0];
+  return unknown(reference, where);
 }
 
 Diagnostic Symbols::unknown(std::string_view reference, const Span& where) const {

@@ -25,7 +25,8 @@ class Symbols {
   /// The latest first.
   const std::vector<std::shared_ptr<const SymbolFile>>& files() const { return files_; }
 
-  /// A full name means that symbol. Otherwise outer and inner scopes may be left out, while one value remains.
+  /// A full name means that symbol. Otherwise outer and inner scopes may be left out, while one value in one
+  /// bank remains. Failing that, it may lack C's leading underscore, or differ in case where the toolchain allows it.
   std::variant<const Symbol*, Diagnostic> resolve(std::string_view reference, const Span& where) const;
 
   /// Empty unless a label has exactly that address.
@@ -44,6 +45,9 @@ class Symbols {
 
   std::vector<std::shared_ptr<const SymbolFile>> files_;
 };
+
+/// "$C000", or "-2".
+std::string value_text(std::int64_t value);
 
 bool have_one_value(std::span<const Symbol* const> symbols);
 

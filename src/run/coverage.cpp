@@ -13,6 +13,7 @@ model::LineCoverage cover_lines(const model::Plan& plan, const model::Instructio
     // A macro that calls itself can give one line several runs that start at one byte.
     std::set<std::array<std::uint32_t, 4>> seen;
     for (const program::LineRange& range : data.lines) {
+      if (range.segment == program::LineRange::no_segment) continue;
       if (range.size == 0 || std::ranges::count(segments, data.segments[range.segment].name) == 0) continue;
       if (!seen.insert({range.source, range.line, range.segment, range.address}).second) continue;
       const auto found = counts.find({file.get(), range.segment, static_cast<std::uint16_t>(range.address)});

@@ -2,7 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include "program/symbols/readers.h"
+#include "program/symbol_reader.h"
+
+namespace test65::program {
+extern const SymbolReader kickassembler_symbols;
+extern const SymbolReader ld65_symbols;
+}  // namespace test65::program
 
 namespace test65::tests {
 namespace {
@@ -50,7 +55,7 @@ const std::string debug_file =
 const std::string last_record = "sym\tid=4,name=\"twice\",scope=0,val=0x2,type=equ\n";
 
 TEST(Ld65DebugFile, GivesNamesAndLines) {
-  const auto symbols = read(program::ld65_debug_file, {debug_file + last_record});
+  const auto symbols = read(program::ld65_symbols, {debug_file + last_record});
   EXPECT_EQ(value_of(symbols, "MINUS_TWO"), "-2");
   EXPECT_EQ(value_of(symbols, "next"), "4098");
   EXPECT_EQ(value_of(symbols, "twice"), "the name `twice` is ambiguous");
@@ -63,7 +68,7 @@ TEST(Ld65DebugFile, GivesNamesAndLines) {
 TEST(Ld65DebugFile, RefusesDamage) {
   for (const std::string ending : {"", "sym\tid=9,name=\"x\"\n", "sym\tid=4,name=\"x\",scope=7\n",
                                    "sym\tid=4,name=\"x\",parent=4,val=0x1\n", "sym\tid=4,name=\"x"}) {
-    EXPECT_THROW(read(program::ld65_debug_file, {debug_file + ending}), FileError) << ending;
+    EXPECT_THROW(read(program::ld65_symbols, {debug_file + ending}), FileError) << ending;
   }
 }
 

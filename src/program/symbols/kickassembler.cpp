@@ -3,8 +3,7 @@
 // }
 
 #include "base/format.h"
-#include "base/text.h"
-#include "program/symbols/readers.h"
+#include "program/symbol_text.h"
 
 namespace test65::program {
 namespace {
@@ -20,7 +19,8 @@ bool take_directive(std::string_view& line, std::string_view directive) {
   return true;
 }
 
-std::optional<std::int64_t> parse_value(std::string_view text) {
+/// Unlike other toolchains' values, $FFFFFFFE stays positive, as it does in sim6502.
+std::optional<std::int64_t> parse_label_value(std::string_view text) {
   return text.starts_with('$') ? parse_digits(text.substr(1), 16) : parse_digits(text, 10);
 }
 
@@ -40,7 +40,7 @@ SymbolData read(const SourceFile& file) {
     std::string_view name;
     if (take_directive(line, ".label")) {
       name = trim(take_until(line, '='));
-      if (const auto value = parse_value(trim(line))) data.symbols.push_back({scope + std::string(name), *value});
+      if (const auto value = parse_label_value(trim(line))) data.symbols.push_back({scope + std::string(name), *value});
     } else if (take_directive(line, ".namespace")) {
       name = line;
     }
@@ -54,11 +54,13 @@ SymbolData read(const SourceFile& file) {
   return data;
 }
 
-bool recognises(std::string_view text) { return text.find(".label") != std::string_view::npos; }
+bool recognises(std::string_view text) {
+  return any_line(text, [](std::string_view line) { return take_directive(line, ".label"); });
+}
 
 }  // namespace
 
-constinit const SymbolReader kickassembler_symbols = {"a KickAssembler symbol file", "assemble with `-symbolfile`",
-                                                      recognises, read};
+extern constinit const SymbolReader kickassembler_symbols = {
+    "a KickAssembler symbol file", "assemble with `-symbolfile`", recognises, read, SymbolReader::Evidence::any_line};
 
 }  // namespace test65::program

@@ -6,8 +6,7 @@
 #include <array>
 
 #include "base/format.h"
-#include "base/text.h"
-#include "program/symbols/readers.h"
+#include "program/symbol_text.h"
 
 namespace test65::program {
 namespace {
@@ -54,9 +53,8 @@ class Record {
   }
 
   std::uint32_t number(std::string_view digits) const {
-    const std::optional<std::int64_t> value = digits.starts_with("0x")
-                                                  ? std::optional<std::int64_t>(parse_ld65_hex(digits.substr(2)))
-                                                  : parse_digits(digits, 10);
+    const std::optional<std::int64_t> value =
+        digits.starts_with("0x") ? parse_hex_value(digits.substr(2)) : parse_digits(digits, 10);
     if (!value) fail(format("`{}` is not a number", digits));
     return static_cast<std::uint32_t>(*value);
   }
@@ -211,11 +209,7 @@ bool recognises(std::string_view text) { return trim(text).starts_with("version\
 
 }  // namespace
 
-std::optional<std::uint32_t> parse_ld65_hex(std::string_view digits) {
-  return parse_digits(digits.substr(std::max<std::size_t>(digits.size(), 8) - 8), 16);
-}
-
-constinit const SymbolReader ld65_debug_file = {
+extern constinit const SymbolReader ld65_symbols = {
     "an ld65 debug file", "assemble with `ca65 -g` and link with `ld65 --dbgfile FILE`", recognises, read};
 
 }  // namespace test65::program

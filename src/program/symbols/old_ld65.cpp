@@ -2,8 +2,7 @@
 //
 //   sym	"walk",value=0x00008026,addrsize=absolute,type=label
 
-#include "base/text.h"
-#include "program/symbols/readers.h"
+#include "program/symbol_text.h"
 
 namespace test65::program {
 namespace {
@@ -20,18 +19,20 @@ SymbolData read(const SourceFile& file) {
     const std::string_view name = take_until(fields, '"');
     if (!fields.starts_with(value_start)) throw malformed(file, line, "this symbol has no value");
     fields.remove_prefix(value_start.size());
-    const std::optional<std::uint32_t> value = parse_ld65_hex(take_until(fields, ','));
+    const std::optional<std::int64_t> value = parse_hex_value(take_until(fields, ','));
     if (!value) throw malformed(file, line, "this symbol's value is not a number");
-    data.symbols.push_back({std::string(name), static_cast<std::int32_t>(*value), 0, !fields.ends_with("type=equate")});
+    data.symbols.push_back({std::string(name), *value, 0, !fields.ends_with("type=equate")});
   }
   return data;
 }
 
-bool recognises(std::string_view text) { return text.find(symbol_start) != std::string_view::npos; }
+bool recognises(std::string_view text) {
+  return any_line(text, [](std::string_view line) { return line.starts_with(symbol_start); });
+}
 
 }  // namespace
 
-constinit const SymbolReader old_ld65_debug_file = {"a debug file of cc65 2.13", "assemble with `ca65 -g`", recognises,
-                                                    read};
+extern constinit const SymbolReader old_ld65_symbols = {"a debug file of cc65 2.13", "assemble with `ca65 -g`",
+                                                        recognises, read, SymbolReader::Evidence::any_line};
 
 }  // namespace test65::program
