@@ -76,6 +76,8 @@ int symbols_command(Invocation& invocation) {
   for (const std::string& name : std::span(words).subspan(1)) {
     auto found = symbols.resolve(name, {});
     if (auto* error = std::get_if<Diagnostic>(&found)) {
+      // With no source text to mark, the label would not be shown.
+      error->message += ": " + error->label;
       errors.push_back(std::move(*error));
     } else {
       shown.emplace_back(*std::get<const Symbol*>(found)).name = name;

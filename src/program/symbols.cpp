@@ -133,7 +133,7 @@ std::variant<const Symbol*, Diagnostic> Symbols::resolve(std::string_view refere
     const bool has_one_value = have_one_value(symbols);
     if (has_one_value && banks.size() <= 1) return symbols[0];
     Diagnostic error = ambiguous_name(reference, symbols, where);
-    if (has_one_value) error.message += format(": {} banks have it at that address", banks.size());
+    if (has_one_value) error.message += format(" between {} banks", banks.size());
     return error;
   }
   return unknown(reference, where);
