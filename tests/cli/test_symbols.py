@@ -24,7 +24,7 @@ SAMPLES = {
         {},
     ),
     "VICE": (
-        "; COMMENT\nbreak c010\nal C:c010 .draw\nal C:fffffffe .STEP\nal c012 .draw:next\n",
+        "; COMMENT\nbreak c010\nal C:c010 .draw\nal C:fffffffe .STEP\nal $c012 .draw:next\n",
         {"STEP": -2, "draw.next": 0xC012},
     ),
     "Prog8": ("al c010 .p8b_main:p8s_draw\n; COMMENT\n", None),
@@ -58,6 +58,13 @@ SAMPLES = {
         "Symbol Table - Numerical Order\n\n  Equates:\n    STEP = -2\n\n  Labels:\n    draw = $C010\n",
         {"STEP": -2},
     ),
+    "old Merlin32": (
+        "------+------\n Line | # File  Line | Line Type | MX | Reloc | Size | Address Object Code | Source Code\n"
+        "    1 |  1 a.s     6 | Equivalence | 11 |     |    0 | 00/8000             | LIVES equ $A\n"
+        "    2 |  1 a.s     7 | Code      | 11 |       |    1 | 00/C010 : 60        | draw rts ; COMMENT\n",
+        {"LIVES": 10},
+    ),
+    "OSDK": ("c010 draw\n; COMMENT\n0050 score\n", {"score": 0x50}),
     "Oscar64": (
         '{\t"memory": [{"name": "draw", "xname": "draw(i16,u8)", "start": 49168, "end": 49170, "source": "COMMENT"}],\n'
         '"functions": [{"name": "draw", "lines": [{"start": 49168, "end": 49169, "source": "a.c", "line": 7}]}],\n'

@@ -19,7 +19,7 @@ struct Row {
   std::string_view type;
   std::uint32_t address = 0;
   std::uint32_t size = 0;
-  std::string_view label;
+  std::string_view statement;
 };
 
 std::optional<Row> parse_row(std::string_view text) {
@@ -33,26 +33,35 @@ std::optional<Row> parse_row(std::string_view text) {
   take_until(cells[code], '/');
   const std::optional<std::uint32_t> address = parse_unsigned(take_word(cells[code]), 16);
   if (!line || !address) return std::nullopt;
-  const bool has_label = take_prefix(text, " ") && !text.empty() && is_name_start(text[0]);
-  return Row{trim(cells[place].substr(0, last_blank)),
-             *line,
-             cells[type],
-             *address,
-             parse_unsigned(cells[size], 10).value_or(0),
-             has_label ? take_word(text) : ""};
+  take_prefix(text, " ");
+  return Row{trim(cells[place].substr(0, last_blank)),    *line, cells[type], *address,
+             parse_unsigned(cells[size], 10).value_or(0), text};
+}
+
+/// For the versions that have no symbol table. The value of a constant shows only if it is a plain number.
+std::optional<Symbol> symbol_in(Row row) {
+  if (row.statement.empty() || !is_name_start(row.statement[0])) return std::nullopt;
+  std::string name(take_word(row.statement));
+  if (row.type == "Code" || row.type == "Data" || row.type == "Empty" || row.type == "Macro") {
+    return Symbol{std::move(name), row.address};
+  }
+  take_word(row.statement);
+  const std::optional<std::int64_t> value = parse_value(take_word(row.statement));
+  if (row.type != "Equivalence" || !value) return std::nullopt;
+  return Symbol{std::move(name), *value, 0, false};
 }
 
 SymbolData read(const SourceFile& file) {
   SymbolData data;
   SourceNames sources(data);
-  std::vector<Symbol> labels_in_rows;
+  std::vector<Symbol> symbols_in_rows;
   std::string_view rest = file.text();
   while (!rest.empty()) {
     const std::string_view line = take_record(rest);
     if (line.starts_with("Symbol Table")) break;
     const std::optional<Row> row = parse_row(line);
-    if (!row || (row->type != "Code" && row->type != "Data" && row->type != "Empty" && row->type != "Macro")) continue;
-    if (!row->label.empty()) labels_in_rows.push_back({std::string(row->label), row->address});
+    if (!row) continue;
+    if (std::optional<Symbol> symbol = symbol_in(*row)) symbols_in_rows.push_back(std::move(*symbol));
     if (row->size == 0) continue;
     data.lines.push_back(
         {.address = row->address, .size = row->size, .source = sources.id_of(row->source), .line = row->line});
@@ -66,7 +75,7 @@ SymbolData read(const SourceFile& file) {
     const std::string_view name = trim(take_until(line, '='));
     if (const auto value = parse_value(trim(line))) data.symbols.push_back({std::string(name), *value, 0, are_labels});
   }
-  if (data.symbols.empty()) data.symbols = std::move(labels_in_rows);
+  if (data.symbols.empty()) data.symbols = std::move(symbols_in_rows);
   return data;
 }
 

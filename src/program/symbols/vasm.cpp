@@ -57,7 +57,7 @@ bool recognises(std::string_view text) { return first_record(text) == "Sections:
 
 }  // namespace
 
-extern constinit const SymbolReader vasm_symbols = {"a vasm listing", "assemble with `-L FILE`, and without `-Lns`",
-                                                    recognises, read};
+extern constinit const SymbolReader vasm_symbols = {
+    "a vasm listing", "give the code an address with `org`, and assemble without `-Lns`", recognises, read};
 
 }  // namespace test65::program

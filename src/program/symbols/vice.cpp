@@ -7,8 +7,6 @@
 namespace test65::program {
 namespace {
 
-constexpr std::size_t ld65_digits = 6;
-
 struct Label {
   std::string_view address;
   std::int64_t value = 0;
@@ -18,10 +16,15 @@ struct Label {
 std::optional<Label> parse_label(std::string_view line) {
   if (take_word(line) != "al") return std::nullopt;
   const std::string_view address = take_word(line);
-  const std::optional<std::int64_t> value = parse_hex_value(address.substr(address.find(':') + 1));
+  const std::optional<std::int64_t> value = parse_hex_value(address.substr(address.find_last_of(":$") + 1));
   std::string_view name = take_word(line);
   if (!value || !take_prefix(name, ".") || name.empty()) return std::nullopt;
   return Label{address, *value, name};
+}
+
+/// Only 64tass neither pads an address nor puts `C:` or `$` before it.
+bool could_be_from_64tass(std::string_view address) {
+  return address == "0" || (!address.starts_with('0') && address.find_first_of(":$") == std::string_view::npos);
 }
 
 /// The name as a Prog8 source has it: `p8b_main.p8v_score` is `main.score`.
@@ -37,13 +40,13 @@ std::string without_prog8_prefixes(std::string_view name) {
 
 SymbolData read(const SourceFile& file) {
   SymbolData data;
+  data.ignores_case = true;
   for (std::string_view rest = file.text(); !rest.empty();) {
     const std::string_view line = take_record(rest);
     if (std::string_view command = line; take_word(command) != "al") continue;
     const std::optional<Label> label = parse_label(line);
     if (!label) throw unexpected_line(file, line, "al ADDRESS .NAME");
-    // Only 64tass neither pads the address nor puts `C:` before it.
-    data.ignores_case |= label->address.size() < ld65_digits && label->address.find(':') == std::string_view::npos;
+    if (!could_be_from_64tass(label->address)) data.ignores_case = false;
     std::string name = with_dotted_scopes(label->name, ':');
     if (name.starts_with("p8")) data.symbols.push_back({without_prog8_prefixes(name), label->value});
     data.symbols.push_back({std::move(name), label->value});
