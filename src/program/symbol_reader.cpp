@@ -1,5 +1,6 @@
 #include "program/symbol_reader.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/format.h"
@@ -28,15 +29,22 @@ const SymbolReader* reader_for(std::string_view text) {
   return nullptr;
 }
 
+bool is_binary(std::string_view text) { return text.find('\0') != std::string_view::npos; }
+
+/// A file that has been through an Apple II or a BBC Micro ends its lines with a lone CR.
+std::string with_line_feeds(std::string text) {
+  if (text.find('\n') == std::string::npos && !is_binary(text)) std::ranges::replace(text, '\r', '\n');
+  return text;
+}
+
 FileError unrecognised(const SourceFile& file) {
   if (trim(file.text()).empty()) {
     return FileError(format("`{}` is empty, so it has no symbols: with ca65, assemble with `ca65 -g`", file.path()));
   }
-  const bool is_binary = file.text().find('\0') != std::string_view::npos;
   return FileError(
       format("`{}` is {}not a symbol file that test65 reads: write one with `ld65 --dbgfile`, KickAssembler's "
              "`-symbolfile`, `acme -l`, `64tass -l`, `dasm -s` or another option in docs/toolchains.md",
-             file.path(), is_binary ? "binary, and " : ""));
+             file.path(), is_binary(file.text()) ? "binary, and " : ""));
 }
 
 }  // namespace
@@ -46,7 +54,7 @@ FileError malformed(const SourceFile& file, std::string_view part, std::string_v
 }
 
 std::shared_ptr<const SymbolFile> read_symbol_file(const Path& path) {
-  const SourceFile file(path.string(), read_text(path));
+  const SourceFile file(path.string(), with_line_feeds(read_text(path)));
   const SymbolReader* reader = reader_for(file.text());
   if (reader == nullptr) throw unrecognised(file);
   SymbolData data = reader->read(file);

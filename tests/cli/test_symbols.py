@@ -93,6 +93,7 @@ def as_people_save_it(text):
     return {
         "plain": plain.encode(),
         "CRLF": plain.replace("\n", "\r\n").encode(),
+        "CR": plain.replace("\n", "\r").encode(),
         "BOM": plain.encode("utf-8-sig"),
         "UTF-8": text.replace("COMMENT", "größe→点").encode(),
         "Latin-1": text.replace("COMMENT", "größe").encode("latin-1"),
