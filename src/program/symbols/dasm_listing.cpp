@@ -20,10 +20,10 @@ constexpr std::size_t max_macro_depth = 64;
 struct Row {
   std::uint32_t number = 0;
   /// Absent in a segment that is not written, and before the first `org`.
-  std::optional<std::uint32_t> address;
+  std::optional<std::uint32_t> address{};
   std::uint32_t size = 0;
-  std::string operation;
-  std::string operand;
+  std::string operation{};
+  std::string operand{};
 };
 
 std::string without_tabs(std::string_view line) {
@@ -39,21 +39,22 @@ std::optional<Row> parse_row(std::string_view line) {
   const std::optional<std::uint32_t> number = parse_unsigned(take_word(start), 10);
   if (!number) return std::nullopt;
   const std::optional<std::uint32_t> address = parse_unsigned(take_word(start), 16);
-  std::string_view bytes = trim(std::string_view(text).substr(bytes_column, label_column - bytes_column));
-  // A dash marks a line that is skipped, in a macro's definition or a false condition.
-  const bool is_skipped = take_prefix(bytes, "-");
+  const std::string_view bytes = trim(std::string_view(text).substr(bytes_column, label_column - bytes_column));
+  // A dash marks a line that a false condition skips.
+  if (bytes == "-") return Row{*number};
   std::string_view statement = std::string_view(text).substr(label_column);
   if (!is_blank(statement[0])) take_word(statement);
   std::string_view operation = take_word(statement);
   take_prefix(operation, ".");
-  return Row{*number, trim(start).empty() && !is_skipped ? address : std::nullopt,
-             static_cast<std::uint32_t>(bytes.size() + 1) / 3, to_lower(operation), to_lower(take_word(statement))};
+  return Row{*number, trim(start).empty() ? address : std::nullopt, static_cast<std::uint32_t>(bytes.size() + 1) / 3,
+             to_lower(operation), to_lower(take_word(statement))};
 }
 
 /// Follows the numbering, to find the line in a file that each row comes from.
 class Numbering {
  public:
   std::uint32_t line() const { return levels_.front().line; }
+  bool is_in_definition() const { return definition_.has_value(); }
   void resume_at(std::uint32_t line) { levels_.assign(1, {line}); }
 
   void follow(const Row& row) {
@@ -160,6 +161,7 @@ SymbolData read(const SourceFile& file) {
     const std::optional<Row> row = parse_row(line);
     if (!row || (row->number == 0 && row->operation == "include")) continue;
     numbering.follow(*row);
+    if (numbering.is_in_definition()) continue;
     relocation.follow(*row);
     const std::optional<std::uint32_t> address = row->address ? relocation.run_address(*row->address) : std::nullopt;
     if (!address || row->size == 0 || defines_a_value(row->operation)) continue;
