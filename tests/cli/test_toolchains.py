@@ -110,7 +110,7 @@ class Toolchains(Case):
         self.check_listing("prog.sym", "prog.lst")
 
     def test_dasm_code_that_runs_elsewhere(self):
-        origin = " org $1000\n rorg $f000\n if 0\n rorg $d000\n endif"
+        origin = " org $11000\n rorg $f000\n if 0\n rorg $d000\n endif"
         self.write_program(f" mac twice\n{BODY} endm", head=" processor 6502", origin=origin, include="include")
         self.tool("dasm", "prog.s", "-f3", "-oprog.bin", "-sprog.sym", "-lprog.lst")
         self.check_lines(["prog.sym", "prog.lst"], load='load("prog.bin", address = $f000)')

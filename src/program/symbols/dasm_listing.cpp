@@ -13,6 +13,7 @@ namespace test65::program {
 namespace {
 
 constexpr std::string_view file_heading = "------- FILE ";
+constexpr std::size_t address_end_column = 13;
 constexpr std::size_t bytes_column = 31;
 constexpr std::size_t label_column = 43;
 constexpr std::size_t max_macro_depth = 64;
@@ -34,7 +35,9 @@ std::string without_tabs(std::string_view line) {
 
 std::optional<Row> parse_row(std::string_view line) {
   std::string text = without_tabs(line);
-  text.resize(std::max(text.size(), label_column + 1), ' ');
+  text.resize(text.size() + label_column + 1, ' ');
+  // An address of five digits pushes the rest of the line to the right.
+  if (!is_blank(text[address_end_column])) text.erase(bytes_column - 1, 1);
   std::string_view start = std::string_view(text).substr(0, bytes_column);
   const std::optional<std::uint32_t> number = parse_unsigned(take_word(start), 10);
   if (!number) return std::nullopt;
