@@ -20,7 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(TEST65_SANITIZE)
   add_compile_options(-fsanitize=${TEST65_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS TEST65_SANITIZED)
   add_link_options(-fsanitize=${TEST65_SANITIZE})
   set(TEST65_STATIC OFF)
 endif()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from banks import report_banks
 from catalog import load_workloads
+from loading import report_loading
 from process import BenchError
 from startup import report_startup
 from throughput import report_throughput
@@ -18,11 +19,12 @@ STARTUP = "startup"
 WATCHING = "watching"
 RACE = "race"
 BANKS = "banks"
+LOADING = "loading"
 
 
 def main() -> None:
     workloads = load_workloads()
-    parts = [*(workload.name for workload in workloads), WATCHING, RACE, BANKS, STARTUP]
+    parts = [*(workload.name for workload in workloads), WATCHING, RACE, BANKS, LOADING, STARTUP]
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", metavar="BIN_DIR", type=Path, help="the folder that holds test65")
@@ -58,6 +60,8 @@ def main() -> None:
                 report_race(test65, workloads[0], images, Path(scratch), options.runs)
             if BANKS in selected:
                 report_banks(test65, workloads[0], images, Path(scratch), options.runs)
+            if LOADING in selected:
+                report_loading(test65, Path(scratch), options.runs)
             if STARTUP in selected:
                 report_startup(test65, Path(scratch), options.runs)
     except (BenchError, OSError) as error:

@@ -168,6 +168,10 @@ class Backend {
   /// `stand_in` is called with how often it was before, and may use this back end's memory and registers.
   virtual void mock(const model::Mock& mock, std::function<void(std::size_t)> stand_in) = 0;
 
+  /// What it returns puts everything back as it is now, as often as it is called, with the cycle count that it is
+  /// given.
+  virtual std::function<void(std::uint64_t)> checkpoint() = 0;
+
   virtual CallResult call(const CallRequest& request) = 0;
 
   virtual const Accesses& accesses(std::uint16_t address, model::Bank bank) = 0;

@@ -7,7 +7,12 @@
 #include <cstdint>
 
 /// The interpreter keeps its registers in the host's only if a whole instruction is inlined into it.
+/// With sanitizers, so large a function takes gigabytes to compile.
+#ifdef TEST65_SANITIZED
+#define TEST65_INLINE inline
+#else
 #define TEST65_INLINE [[gnu::always_inline]] inline
+#endif
 
 namespace test65::cpu {
 

@@ -27,6 +27,8 @@ struct Store {
     by_value,
     /// The same, but the author may have meant a word: a fault if that would make a difference.
     by_value_or_word,
+    /// A byte, in a place where the author may have counted on `by_value`.
+    unmarked_byte,
   };
   Width width;
   const Expression* address;
@@ -194,9 +196,38 @@ struct Mock {
   Bank bank = any_bank;
 };
 
+/// Runs a block for each combination of its variables, each time from the machine as it is now.
+struct Sweep {
+  struct Variable {
+    std::string_view name;
+    std::size_t slot = 0;
+    std::uint64_t last_index = 0;
+    /// Unless it has a list, its values are a range.
+    std::vector<std::int64_t> list{};
+    std::int64_t first = 0;
+    std::uint64_t step = 1;
+
+    std::int64_t value_at(std::uint64_t index) const {
+      return list.empty() ? static_cast<std::int64_t>(static_cast<std::uint64_t>(first) + index * step) : list[index];
+    }
+  };
+
+  std::vector<Variable> variables{};
+  /// If present, only this many inputs are tried.
+  std::optional<std::uint64_t> samples{};
+  std::uint64_t seed = 1;
+  Block body{};
+};
+
+/// Unless this holds, a sweep drops its input.
+struct Assume {
+  const Expression* condition;
+};
+
 struct Statement {
-  using Action = std::variant<SetRegister, Store, StoreItems, Let, Fill, Dump, Call, Assert, FeedReads, Watch,
-                              WatchStack, CountInstructions, InterruptAt, InterruptAfter, Mock, PassArguments>;
+  using Action =
+      std::variant<SetRegister, Store, StoreItems, Let, Fill, Dump, Call, Assert, FeedReads, Watch, WatchStack,
+                   CountInstructions, InterruptAt, InterruptAfter, Mock, PassArguments, Sweep, Assume>;
 
   Span span;
   Action action;

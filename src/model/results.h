@@ -36,6 +36,17 @@ struct Failure {
   std::vector<std::string> notes{};
 };
 
+/// Of a sweep that passed.
+struct SweepFigures {
+  std::uint64_t inputs = 0;
+  std::uint64_t least_cycles = 0;
+  std::uint64_t most_cycles = 0;
+  std::uint64_t total_cycles = 0;
+  /// The first that took the most.
+  std::string slowest_input{};
+  bool is_sampled = false;
+};
+
 struct TestResult {
   const Suite* suite = nullptr;
   const Test* test = nullptr;
@@ -49,6 +60,7 @@ struct TestResult {
   std::string trace{};
   /// Lines of accesses to I/O that the test does not name, if they were asked for.
   std::string unhandled{};
+  std::vector<SweepFigures> sweeps{};
 };
 
 struct Totals {

@@ -62,9 +62,20 @@ class JunitReport final : public model::ResultSink {
       test.append_child("skipped");
       return;
     }
-    const pugi::xml_node cycles = test.append_child("properties").append_child("property");
-    set(cycles, "name", "cycles");
-    set(cycles, "value", std::to_string(result.cycles));
+    pugi::xml_node properties = test.append_child("properties");
+    const auto add_property = [&](const char* name, std::uint64_t value) {
+      const pugi::xml_node property = properties.append_child("property");
+      set(property, "name", name);
+      set(property, "value", std::to_string(value));
+    };
+    add_property("cycles", result.cycles);
+    if (!result.sweeps.empty()) {
+      const model::SweepFigures& sweep = result.sweeps.back();
+      add_property("inputs", sweep.inputs);
+      add_property("cycles_min", sweep.least_cycles);
+      add_property("cycles_max", sweep.most_cycles);
+      add_property("cycles_total", sweep.total_cycles);
+    }
     if (!result.failures.empty()) add_failure(test.append_child("failure"), result.failures);
     if (const std::string output = result.trace + result.output + result.unhandled; !output.empty()) {
       test.append_child("system-out").text() = printable(output).c_str();

@@ -24,12 +24,23 @@ std::string headline(const model::TestResult& result, const Console& console) {
   return line.append("  ").append(name).append(std::max(line_width, used + 2) - used, ' ').append(cycles).append("\n");
 }
 
+std::string sweep_lines(const model::TestResult& result) {
+  std::string text;
+  for (const model::SweepFigures& sweep : result.sweeps) {
+    text += format("      {}; cycles: least {}, mean {:.2f}, most {} with {}\n",
+                   counted(sweep.inputs, sweep.is_sampled ? "sampled input" : "input"), with_commas(sweep.least_cycles),
+                   static_cast<double>(sweep.total_cycles) / static_cast<double>(sweep.inputs),
+                   with_commas(sweep.most_cycles), sweep.slowest_input);
+  }
+  return text;
+}
+
 }  // namespace
 
 void TerminalReport::add(const model::TestResult& result) {
   if (result.verdict != Verdict::failed) {
     if (quiet_ && result.unhandled.empty()) return;
-    console_.write(headline(result, console_) + printable(result.output + result.unhandled));
+    console_.write(headline(result, console_) + sweep_lines(result) + printable(result.output + result.unhandled));
     needs_blank_line_ = true;
     return;
   }

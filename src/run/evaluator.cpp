@@ -193,10 +193,9 @@ void Evaluator::assign(Register name, const Expression& source) {
   backend_->set_registers(registers);
 }
 
-void Evaluator::let(const model::Let& let) {
-  const std::int64_t number = value(*let.value);
-  variables_.resize(std::max(variables_.size(), let.slot + 1));
-  variables_[let.slot] = number;
+void Evaluator::set(std::size_t slot, std::int64_t number) {
+  variables_.resize(std::max(variables_.size(), slot + 1));
+  variables_[slot] = number;
 }
 
 void Evaluator::note_call(const backend::CallResult& result) {

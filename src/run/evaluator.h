@@ -49,7 +49,7 @@ class Evaluator {
   Rows rows(const model::Expression& check);
 
   void assign(model::Register name, const model::Expression& source);
-  void let(const model::Let& let);
+  void set(std::size_t slot, std::int64_t number);
   void note_call(const backend::CallResult& result);
 
   /// Little-endian, with negative values in two's complement.

@@ -22,6 +22,12 @@ struct Questions {
   /// The cycle count when the test ended.
   std::uint64_t last_cycle = 0;
 
+  /// Another run need try only this input of this sweep, and no other sweep.
+  const model::Sweep* failed_sweep = nullptr;
+  std::vector<std::uint64_t> failing_input{};
+  const model::Sweep* empty_sweep = nullptr;
+  bool has_called = false;
+
   bool any() const {
     return !wrong_bytes.empty() || violations + changed_registers > 0 || lists_io || has_fault_in_call || wants_trace;
   }

@@ -104,6 +104,8 @@ class Runner {
       if (options_.tracing.print) explained.trace.clear();
       explained.output = std::move(result.output);
       explained.verdict = result.verdict;
+      explained.sweeps = std::move(result.sweeps);
+      explained.cycles = result.cycles;
       result = std::move(explained);
     }
     if (result.failures.empty() && racing_call(test) != nullptr) {

@@ -6,6 +6,7 @@
 #include "run/assertion.h"
 #include "run/c_arguments.h"
 #include "run/call_problems.h"
+#include "run/sweep_inputs.h"
 
 namespace test65::run {
 namespace {
@@ -38,6 +39,8 @@ class TestRun {
     Questions& questions = progress_.attempt.questions;
     result.verdict = result.failures.empty() ? model::Verdict::passed : model::Verdict::failed;
     result.cycles = questions.last_cycle = backend_.cycles();
+    for (const model::SweepFigures& sweep : result.sweeps) result.cycles += sweep.total_cycles;
+    questions.has_called = progress_.has_called;
     questions.wants_trace = test_.trace && !result.failures.empty();
     if (investigation_ && questions.wants_trace) result.trace = investigation_->trace();
     if (investigation_) result.unhandled = investigation_->unhandled_io();
@@ -55,6 +58,9 @@ class TestRun {
     std::size_t block = 0;
     std::size_t index = 0;
     bool has_called = false;
+    bool has_ended = false;
+    bool drops_input = false;
+    std::map<const model::Assert*, std::size_t> times_failed{};
   };
 
   class Point final : public RacePoint {
@@ -87,9 +93,10 @@ class TestRun {
     const std::array blocks = {&test_.watches, test_.setup.get(), &test_.body};
     for (; progress_.block < blocks.size(); ++progress_.block, progress_.index = 0) {
       const model::Block* block = blocks[progress_.block];
-      while (block != nullptr && progress_.index < block->size()) run_statement((*block)[progress_.index++]);
+      while (block != nullptr && progress_.index < block->size() && !progress_.has_ended)
+        run_statement((*block)[progress_.index++]);
     }
-    if (!progress_.has_called) {
+    if (!progress_.has_called && !progress_.has_ended) {
       throw Fault{test_.span, "runs no code, so it proves nothing", {"call the routine under test with `jsr([name])`"}};
     }
   }
@@ -107,7 +114,9 @@ class TestRun {
   }
 
   void carry_out(const model::SetRegister& set, const Span& /*span*/) { evaluator().assign(set.name, *set.value); }
-  void carry_out(const model::Let& let, const Span& /*span*/) { evaluator().let(let); }
+  void carry_out(const model::Let& let, const Span& /*span*/) {
+    evaluator().set(let.slot, evaluator().value(*let.value));
+  }
   void carry_out(const model::Watch& watch, const Span& /*span*/) { backend_.watch(watch); }
   void carry_out(const model::WatchStack& /*watch*/, const Span& /*span*/) { backend_.watch_stack(); }
   void carry_out(const model::CountInstructions& /*count*/, const Span& /*span*/) { backend_.count_instructions(); }
@@ -138,6 +147,11 @@ class TestRun {
     using Width = model::Store::Width;
     const std::uint16_t address = evaluator().address(*store.address);
     const std::int64_t value = evaluator().value(*store.value);
+    if (store.width == Width::unmarked_byte && value > 0xFF) {
+      throw Fault{store.value->span,
+                  format("is {}, but in a sweep this stores one byte", hex_and_decimal(value, 4)),
+                  {format("write `{}.w =` for two", store.address->span.text())}};
+    }
     const bool is_word = store.width == Width::word || (store.width != Width::byte && value > 0xFF);
     if (store.width == Width::by_value_or_word && !is_word && address != 0xFFFF && backend_.read(address + 1U) != 0) {
       throw Fault{span,
@@ -183,18 +197,91 @@ class TestRun {
   }
 
   void carry_out(const model::Assert& assertion, const Span& /*span*/) {
-    if (const auto known = times_failed_.find(&assertion);
-        known != times_failed_.end() && known->second == max_failures_of_one_assertion)
+    if (const auto known = progress_.times_failed.find(&assertion);
+        known != progress_.times_failed.end() && known->second == max_failures_of_one_assertion)
       return;
     std::optional<FailedAssertion> failed = check_assertion(assertion, evaluator(), describer_);
     if (!failed) return;
-    ++times_failed_[&assertion];
+    ++progress_.times_failed[&assertion];
     if (tracer_) tracer_->failed(failed->failure.span, failed->failure.label);
     for (const std::uint16_t address : failed->wrong_bytes) {
       questions().wrong_bytes.push_back(address);
       if (investigation_) failed->failure.notes.push_back(investigation_->last_writer(address));
     }
     failures().push_back(std::move(failed->failure));
+  }
+
+  void carry_out(const model::Assume& assumed, const Span& /*span*/) {
+    progress_.drops_input = evaluator().value(*assumed.condition) == 0;
+  }
+
+  void carry_out(const model::Sweep& sweep, const Span& span) {
+    const std::uint64_t cycles_before = backend_.cycles();
+    const std::function<void(std::uint64_t)> restore = backend_.checkpoint();
+    const Evaluator evaluator_before = evaluator();
+    const auto run_input = [&](const Input& input) {
+      restore(0);
+      evaluator() = evaluator_before;
+      for (std::size_t at = 0; at < input.size(); ++at)
+        evaluator().set(sweep.variables[at].slot, sweep.variables[at].value_at(input[at]));
+      progress_.drops_input = false;
+      catching_faults([&] {
+        for (std::size_t next = 0; next < sweep.body.size() && !progress_.drops_input; ++next)
+          run_statement(sweep.body[next]);
+      });
+    };
+    std::optional<Input> failing;
+    if (mode_.questions != nullptr && mode_.questions->failed_sweep == &sweep) {
+      failing = mode_.questions->failing_input;
+    } else if (mode_.questions == nullptr || mode_.questions->lists_io || mode_.questions->empty_sweep == &sweep) {
+      failing = first_failing_input(sweep, span, run_input);
+    } else {
+      progress_.has_called = mode_.questions->has_called;
+    }
+    if (!failing) {
+      restore(cycles_before);
+      evaluator() = evaluator_before;
+      return;
+    }
+    failures().push_back(
+        {Kind::assertion, span,
+         format("fails with {}{}", describe(sweep, *failing), sweep.samples ? ", found among its samples" : "")});
+    run_input(*failing);
+    questions().failed_sweep = &sweep;
+    questions().failing_input = *failing;
+    progress_.has_ended = true;
+  }
+
+  /// What its inputs print or fail with is dropped.
+  std::optional<Input> first_failing_input(const model::Sweep& sweep, const Span& span,
+                                           const std::function<void(const Input&)>& run_input) {
+    const Progress before = progress_;
+    const auto fails = [&](const Input& input) {
+      run_input(input);
+      progress_.attempt.result.output.resize(before.attempt.result.output.size());
+      if (failures().size() == before.attempt.result.failures.size()) return false;
+      progress_ = before;
+      return true;
+    };
+    model::SweepFigures figures{.least_cycles = cpu::no_cycle_limit, .is_sampled = sweep.samples.has_value()};
+    Input slowest;
+    SweepInputs inputs(sweep);
+    do {
+      if (fails(inputs.current())) return sweep.samples ? shrink(inputs.current(), fails) : inputs.current();
+      if (progress_.drops_input) continue;
+      const std::uint64_t cycles = backend_.cycles();
+      if (figures.inputs++ == 0 || cycles > figures.most_cycles) slowest = inputs.current();
+      figures.least_cycles = std::min(figures.least_cycles, cycles);
+      figures.most_cycles = std::max(figures.most_cycles, cycles);
+      figures.total_cycles += cycles;
+    } while (inputs.advance());
+    if (figures.inputs == 0) {
+      questions().empty_sweep = &sweep;
+      throw Fault{span, "has no input left after `assume`, so it proves nothing"};
+    }
+    figures.slowest_input = describe(sweep, slowest);
+    progress_.attempt.result.sweeps.push_back(std::move(figures));
+    return std::nullopt;
   }
 
   backend::CallRequest request_for(const model::Call& call) {
@@ -294,7 +381,6 @@ class TestRun {
   Progress progress_;
   std::optional<Investigation> investigation_;
   std::optional<Tracer> tracer_;
-  std::map<const model::Assert*, std::size_t> times_failed_;
 };
 
 }  // namespace

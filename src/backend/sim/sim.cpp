@@ -84,6 +84,16 @@ class Sim final : public Backend {
     there.stand_in = std::move(stand_in);
   }
 
+  std::function<void(std::uint64_t)> checkpoint() override {
+    return [this, machine = machine_->snapshot(), monitor = monitor_->snapshot(),
+            interventions = interventions_](std::uint64_t cycles) {
+      machine_->restore(machine);
+      monitor_->restore(monitor);
+      interventions_ = interventions;
+      machine_->state().cycles = cycles;
+    };
+  }
+
   CallResult call(const CallRequest& request) override {
     return run_call({*machine_, *monitor_, interventions_, recording_, cancelled_}, request);
   }

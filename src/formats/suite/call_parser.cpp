@@ -17,9 +17,9 @@ void ExpressionParser::Operands::add(Node* operand) {
 
 Node* ExpressionParser::keyword() { return leaf(Node::Kind::call); }
 
-void ExpressionParser::add_block(Node& mock, const Node* first_statement) {
-  Node& block = nodes_.emplace_back(Node{.kind = Node::Kind::list, .span = mock.span, .first = first_statement});
-  block.next = std::exchange(mock.first, &block);
+void ExpressionParser::add_block(Node& owner, const Node* first_statement) {
+  Node& block = nodes_.emplace_back(Node{.kind = Node::Kind::list, .span = owner.span, .first = first_statement});
+  block.next = std::exchange(owner.first, &block);
 }
 
 void ExpressionParser::expect_in(const Signature& signature, char punctuation) {
@@ -36,13 +36,15 @@ Node* ExpressionParser::call(const Signature& signature) {
   for (const Argument kind : signature.arguments) {
     if (kind == Argument::items) {
       while (tokens_.take_if(',')) operands.add(item());
+    } else if (kind == Argument::domains) {
+      operands.add(domain(signature));
+      while (tokens_.take_if(',')) operands.add(at_option(signature) ? option(signature, *node) : domain(signature));
     } else if (kind == Argument::c_arguments) {
       while (tokens_.take_if(',')) {
         const Token& token = tokens_.current();
         const Signature* typed =
             token.kind == TokenKind::word ? find_signature(c_argument_signatures(), token.text) : nullptr;
-        const auto is_named = [&](const Option& known) { return !known.name.empty() && token.is(known.name); };
-        if (typed == nullptr && std::ranges::none_of(signature.options, is_named))
+        if (typed == nullptr && !at_option(signature))
           tokens_.fail_expecting("an argument with its type", format("the form is {}", signature.example));
         operands.add(typed != nullptr ? call(*typed) : option(signature, *node));
       }
@@ -60,6 +62,24 @@ Node* ExpressionParser::call(const Signature& signature) {
   expect_in(signature, ')');
   node->span = node->span.through(tokens_.previous());
   return node;
+}
+
+bool ExpressionParser::at_option(const Signature& signature) const {
+  return std::ranges::any_of(
+      signature.options, [&](const Option& known) { return !known.name.empty() && tokens_.current().is(known.name); });
+}
+
+/// A `let` whose value is a list, or a range that may have a step as its third operand.
+Node* ExpressionParser::domain(const Signature& signature) {
+  Node* name = new_name();
+  declare(*name);
+  expect_in(signature, '=');
+  if (tokens_.current().is('{')) return parent(Node::Kind::let, name->span, name, list(Argument::value, signature));
+  Node* first = value();
+  if (!tokens_.take_if('.')) tokens_.fail_expecting("`..`", format("the form is {}", signature.example));
+  Node* last = value();
+  if (tokens_.take_if("step")) last->next = value();
+  return parent(Node::Kind::let, name->span, name, parent(Node::Kind::range, first->span, first, last));
 }
 
 Node* ExpressionParser::option(const Signature& signature, const Node& call) {
@@ -125,7 +145,7 @@ Node* ExpressionParser::list(Argument kind, const Signature& signature) {
   try {
     while (node->first == nullptr ? !tokens_.current().is('}') : tokens_.take_if(',')) {
       Node* element =
-          argument(kind == Argument::range_list ? Argument::value : Argument::processor_register, signature);
+          argument(kind == Argument::register_list ? Argument::processor_register : Argument::value, signature);
       operands.add(kind == Argument::range_list && tokens_.take_if('.')
                        ? parent(Node::Kind::range, element->span, element, value())
                        : element);

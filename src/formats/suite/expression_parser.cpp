@@ -226,8 +226,6 @@ Node* ExpressionParser::named_value() {
 
 void ExpressionParser::fail_unknown_word() {
   const Token& token = tokens_.current();
-  if (token.is("forall") || token.is("assume"))
-    tokens_.fail(token.span, format("test65 does not have `{}`", token.text));
   if (is_reserved(token.text)) tokens_.fail_expecting("a value");
   std::vector<std::string_view> words = names_;
   words.insert(words.end(), {"cycles", "true", "false", "stack_depth", "call_number", "interrupt_disable", "let"});

@@ -19,9 +19,9 @@ class ExpressionParser {
 
   ExpressionParser(TokenStream& tokens, std::deque<Node>& nodes) : tokens_(tokens), nodes_(nodes) {}
 
-  /// Without the block that may follow a `mock`.
+  /// Without the block that may follow a `mock` or `forall`.
   Node* statement();
-  void add_block(Node& mock, const Node* first_statement);
+  void add_block(Node& owner, const Node* first_statement);
 
   /// The keyword in hand, and its arguments in parentheses.
   Node* call(const Signature& signature);
@@ -73,10 +73,12 @@ class ExpressionParser {
   // call_parser.cpp
   Node* argument(Argument kind, const Signature& signature);
   Node* item();
+  bool at_option(const Signature& signature) const;
   Node* list(Argument kind, const Signature& signature);
   Node* option(const Signature& signature, const Node& call);
   Node* defined_call(const Definition& definition);
   Node* let();
+  Node* domain(const Signature& signature);
   Node* new_name();
   void expect_in(const Signature& signature, char punctuation);
   void declare(Node& name);

@@ -17,12 +17,20 @@ using syntax::Node;
 
 constexpr std::uint64_t default_cycle_limit = 1'000'000'000;
 
-/// The first statement of the suite that calls a C function, or null.
+/// These give the first statement that calls a C function, or null.
+const Node* first_c_call(const Node* statements) {
+  for (const Node* statement = statements; statement != nullptr; statement = statement->next) {
+    if (statement->kind != Node::Kind::call) continue;
+    if (statement->builtin == syntax::Builtin::call) return statement;
+    if (statement->builtin != syntax::Builtin::forall) continue;
+    if (const Node* inner = first_c_call(statement->first->first)) return inner;
+  }
+  return nullptr;
+}
+
 const Node* first_c_call(const syntax::Suite& suite) {
   for (const Item& item : suite.items) {
-    for (const Node* statement = item.statements; statement != nullptr; statement = statement->next) {
-      if (statement->kind == Node::Kind::call && statement->builtin == syntax::Builtin::call) return statement;
-    }
+    if (const Node* call = first_c_call(item.statements)) return call;
   }
   return nullptr;
 }

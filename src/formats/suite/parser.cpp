@@ -17,7 +17,7 @@ using Blame = TokenStream::Blame;
 constexpr auto system_names = std::to_array<std::string_view>(
     {"generic_6502", "generic_6510", "generic_65c02", "generic_r65c02", "generic_65sc02", "c64", "nes"});
 
-enum class Place { setup, test, mock };
+enum class Place { setup, test, sweep, mock };
 
 bool can_stand_in_mock(const Node& statement) {
   using enum syntax::Builtin;
@@ -170,11 +170,30 @@ class Parser {
     return first;
   }
 
+  Node* parse_sweep(Place place) {
+    if (place != Place::test)
+      tokens_.fail(tokens_.current().span, "`forall` must stand directly in a test",
+                   "one `forall` can have several variables");
+    const std::size_t outer_names = expressions_.name_count();
+    try {
+      Node* sweep = expressions_.statement();
+      expressions_.add_block(*sweep, parse_block(Place::sweep));
+      expressions_.forget_names(outer_names);
+      return sweep;
+    } catch (const SyntaxError&) {
+      expressions_.forget_names(outer_names);
+      throw;
+    }
+  }
+
   Node* parse_statement(Place place) {
     const Token first = tokens_.current();
     if (at_item())
       tokens_.fail(first.span, format("`{}` belongs in the suite, above the tests that use it", first.text));
+    if (first.is("forall")) return parse_sweep(place);
     Node* statement = expressions_.statement();
+    if (first.is("assume") && place != Place::sweep && place != Place::mock)
+      tokens_.report(first.span, "`assume` belongs in a `forall`");
     if (place == Place::setup && first.is("assert"))
       tokens_.report(first.span, "`setup` cannot hold an assertion", "move it into a test");
     if (place == Place::mock && !can_stand_in_mock(*statement)) {

@@ -58,6 +58,12 @@ constexpr auto statements = std::to_array<Signature>({
      {},
      {{{"preserves", register_list}, {"writes", range_list}}},
      Builtin::call_irq},
+    {"forall",
+     "forall(p = 0..255 step 2, mode = {0, 1, 7}) { ... }",
+     {domains},
+     {{{"samples", value}, {"seed", value}}},
+     Builtin::forall},
+    {"assume", "assume(p != 0)", {condition}, {}, Builtin::assume},
     {"bytes", R"(bytes(address, "text", 13))", {value, items}, {}, Builtin::bytes},
     {"mock", "mock([routine]) { a = 1 }", {value}, {}, Builtin::mock},
     {"reads", "reads($4016, 1, 0)", {value, items}, {}, Builtin::reads},
@@ -127,11 +133,9 @@ constexpr auto c_argument_kinds = std::to_array<Signature>({
     {"pointer", "pointer([buffer])", {value}, {}, Builtin::pointer},
 });
 
-/// Those from `forall` to `seed` are kept for sweeps.
 constexpr auto other_words = std::to_array<std::string_view>(
-    {"true",  "false",  "cycles",    "stack_depth", "call_number", "let",      "suites",
-     "suite", "system", "processor", "forall",      "assume",      "step",     "samples",
-     "seed",  "u8",     "u16",       "u32",         "result8",     "result16", "result32"});
+    {"true", "false", "cycles", "stack_depth", "call_number", "let", "suites", "suite", "system", "processor", "step",
+     "samples", "seed", "u8", "u16", "u32", "result8", "result16", "result32"});
 
 }  // namespace
 

@@ -29,6 +29,8 @@ enum class Argument : std::uint8_t {
   items,
   /// Any number of `u8(value)` and the like.
   c_arguments,
+  /// `name = first..last` and `name = {one, other}`
+  domains,
 };
 
 struct Option {

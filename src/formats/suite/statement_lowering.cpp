@@ -13,6 +13,8 @@ using syntax::Builtin;
 using syntax::Node;
 using Width = model::Store::Width;
 
+constexpr double max_combinations = 0x1p40;
+
 /// `$00ff`, which its author may mean as a word.
 bool is_wide_hex_literal(const Node& node) {
   const std::size_t prefix = node.text.find_first_of("$xX");
@@ -48,6 +50,8 @@ std::optional<StatementLowering::Action> StatementLowering::action(const Node& n
     case Builtin::memdump: return model::Dump{argument(0), argument(1)};
     case Builtin::poke: return model::Store{Width::byte, argument(0), argument(1)};
     case Builtin::bytes: return model::StoreItems{argument(0), some_items(node)};
+    case Builtin::forall: return sweep(node);
+    case Builtin::assume: return model::Assume{argument(0)};
     case Builtin::mock: return mock(node);
     case Builtin::reads: return reads(node);
     case Builtin::nmi:
@@ -76,8 +80,12 @@ std::optional<StatementLowering::Action> StatementLowering::assignment(const Nod
                                   ? format("to store at the address that it gives, write `{}.b =`", target.text)
                                   : ""});
       return std::nullopt;
-    default: return store(is_wide_hex_literal(source) ? Width::by_value_or_word : Width::by_value, target);
+    default: break;
   }
+  model::Store unmarked = store(is_wide_hex_literal(source) ? Width::by_value_or_word : Width::by_value, target);
+  // Otherwise some inputs would store one byte, and others two.
+  if (is_in_sweep_ && unmarked.value->kind != model::Expression::Kind::constant) unmarked.width = Width::unmarked_byte;
+  return unmarked;
 }
 
 model::Call StatementLowering::call(const Node& node) {
@@ -135,13 +143,66 @@ std::shared_ptr<const model::Contract> StatementLowering::contract(const Node& n
   }
   if (interrupt != nullptr) {
     contract->survives = interrupt->text == "nmi" ? Interrupt::nmi : Interrupt::irq;
-    if (std::exchange(needs_.has_racing_call, true)) {
+    if (is_in_sweep_) {
+      values_.report({.span = node.span, .message = "`interrupt_anywhere` cannot stand in a `forall`"});
+    } else if (std::exchange(needs_.has_racing_call, true)) {
       values_.report({.span = node.span,
                       .message = "only one call in a test can have `interrupt_anywhere`",
                       .help = "give this call a test of its own"});
     }
   }
   return contract;
+}
+
+model::Sweep StatementLowering::sweep(const Node& node) {
+  model::Sweep lowered;
+  double combinations = 1;
+  for (const Node* operand = node.first; operand != nullptr; operand = operand->next) {
+    if (operand->kind != Node::Kind::let) continue;
+    combinations *= static_cast<double>(lowered.variables.emplace_back(variable(*operand)).last_index) + 1;
+  }
+  if (const Node* samples = node.option("samples")) lowered.samples = positive(*samples);
+  if (const Node* seed = node.option("seed"))
+    lowered.seed = static_cast<std::uint64_t>(values_.constant(*seed).value_or(0));
+  if (!lowered.samples && combinations > max_combinations) {
+    values_.report({.span = node.span,
+                    .message = "this has more than the limit of 2^40 combinations",
+                    .help = "try some of them, with `samples = 1000000`"});
+  }
+  is_in_sweep_ = true;
+  lowered.body = block(node.first->first);
+  is_in_sweep_ = false;
+  return lowered;
+}
+
+model::Sweep::Variable StatementLowering::variable(const Node& let) {
+  const Node& domain = let.operand(1);
+  model::Sweep::Variable lowered{let.first->text, values_.declare(*let.first)};
+  bool is_empty = domain.first == nullptr;
+  if (domain.kind == Node::Kind::list) {
+    for (const Node* item = domain.first; item != nullptr; item = item->next)
+      lowered.list.push_back(values_.constant(*item).value_or(0));
+    lowered.last_index = lowered.list.size() - 1;
+  } else {
+    const std::optional<std::int64_t> first = values_.constant(domain.operand(0));
+    const std::optional<std::int64_t> last = values_.constant(domain.operand(1));
+    if (const Node* step = domain.operand(1).next) lowered.step = positive(*step);
+    if (!first || !last) return lowered;
+    is_empty = *last < *first;
+    lowered.first = *first;
+    lowered.last_index = (static_cast<std::uint64_t>(*last) - static_cast<std::uint64_t>(*first)) / lowered.step;
+  }
+  if (!is_empty) return lowered;
+  values_.report({.span = domain.span,
+                  .message = format("`{}` has no values", lowered.name),
+                  .help = "a range runs upwards, and includes both ends"});
+  return {lowered.name, lowered.slot};
+}
+
+std::uint64_t StatementLowering::positive(const Node& node) {
+  const std::int64_t number = values_.constant(node).value_or(1);
+  if (number < 1) values_.report({.span = node.span, .message = format("this is {}, and must be at least 1", number)});
+  return static_cast<std::uint64_t>(std::max<std::int64_t>(number, 1));
 }
 
 model::Mock StatementLowering::mock(const Node& node) {

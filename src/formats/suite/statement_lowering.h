@@ -21,6 +21,9 @@ class StatementLowering {
   model::Call call(const Node& node);
   std::shared_ptr<const model::Contract> contract(const Node& node);
   void pass_arguments(const Node& call, model::Block& block);
+  model::Sweep sweep(const Node& node);
+  model::Sweep::Variable variable(const Node& let);
+  std::uint64_t positive(const Node& node);
   model::Mock mock(const Node& node);
   model::FeedReads reads(const Node& node);
   std::optional<Action> interrupt(const Node& node);
@@ -28,6 +31,7 @@ class StatementLowering {
 
   ValueLowering values_;
   Needs& needs_;
+  bool is_in_sweep_ = false;
 };
 
 }  // namespace test65::formats::suite

@@ -16,7 +16,7 @@ namespace test65::formats::suite::syntax {
 /// What can stand before parentheses, apart from a suite's items and definitions.
 enum class Builtin : std::uint8_t {
   // Statements.
-  jsr, call, call_nmi, call_irq, assert, memfill, memdump, poke, bytes, mock, reads, nmi, irq,
+  jsr, call, call_nmi, call_irq, assert, memfill, memdump, poke, bytes, mock, reads, nmi, irq, forall, assume,
   // Values.
   peekbyte, peekword, mod, min, max, abs, if_, pick, signed8, signed16, bcd, from_bcd, calls, read_count, write_count,
   // Checks.

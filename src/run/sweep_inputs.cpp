@@ -1,0 +1,57 @@
+#include "run/sweep_inputs.h"
+
+#include <bit>
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace test65::run {
+
+bool SweepInputs::advance_in_order(bool only_ends) {
+  for (std::size_t at = input_.size(); at-- > 0; input_[at] = 0) {
+    const std::uint64_t last = sweep_.variables[at].last_index;
+    if (input_[at] == last) continue;
+    input_[at] = only_ends ? last : input_[at] + 1;
+    return true;
+  }
+  return false;
+}
+
+bool SweepInputs::advance() {
+  if (!sweep_.samples) return advance_in_order(false);
+  if (taken_++ == *sweep_.samples) return false;
+  is_past_ends_ = is_past_ends_ || !advance_in_order(true);
+  // The standard's distributions differ between libraries, and a seed must give the same inputs everywhere.
+  for (std::size_t at = 0; is_past_ends_ && at < input_.size(); ++at) {
+    const std::uint64_t last = sweep_.variables[at].last_index;
+    do {
+      input_[at] = last == 0 ? 0 : random_() >> std::countl_zero(last);
+    } while (input_[at] > last);
+  }
+  return true;
+}
+
+Input shrink(Input input, const std::function<bool(const Input&)>& fails) {
+  for (Input before; before != input;) {
+    before = input;
+    for (std::uint64_t& index : input) {
+      for (std::uint64_t step = index; step > 0; step = std::min(step / 2, index)) {
+        index -= step;
+        if (!fails(input)) index += step;
+      }
+    }
+  }
+  return input;
+}
+
+std::string describe(const model::Sweep& sweep, const Input& input) {
+  std::vector<std::string> parts;
+  for (std::size_t at = 0; at < input.size(); ++at) {
+    const model::Sweep::Variable& variable = sweep.variables[at];
+    const std::int64_t value = variable.value_at(input[at]);
+    parts.push_back(format("{} = {}{}", variable.name, value, value < 0 ? "" : format(" (${:02X})", value)));
+  }
+  return join(parts, ", ");
+}
+
+}  // namespace test65::run
