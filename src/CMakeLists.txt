@@ -64,7 +64,7 @@ test65_library(run USES backend PRIVATE Threads::Threads
                SOURCES assertion.cpp c64_routines.cpp c_arguments.cpp
                        call_problems.cpp coverage.cpp describer.cpp evaluator.cpp
                        investigation.cpp ordered_results.cpp race.cpp register_use.cpp row_report.cpp runner.cpp
-                       seat.cpp sweep_inputs.cpp test_run.cpp
+                       seat.cpp sweep_search.cpp test_run.cpp
                        diff/case_generator.cpp diff/case_runner.cpp
                        exec/exec.cpp exec/guest_files.cpp exec/sim65_calls.cpp
                        trace/trace_filter.cpp trace/trace_writer.cpp trace/tracer.cpp)

@@ -19,8 +19,8 @@ class NesMap final : public MemoryMap {
     for (std::uint16_t mirror = ram_size; mirror < picture_ports; mirror += ram_size)
       state.map(mirror, ram_size, state.ram.data(), cpu::device_bank);
     state.has_read_traps = true;
-    trap(ram_size, picture_ports, cpu::trap::read | cpu::trap::write);
-    trap(picture_ports + picture_port_count, nes::mirrors_end, cpu::trap::read | cpu::trap::write);
+    trap_mirror(ram_size, picture_ports);
+    trap_mirror(picture_ports + picture_port_count, nes::mirrors_end);
     trap(unconnected, cartridge_ram, cpu::trap::write);
     if (!cartridge) return;
     state.make_banked(nes::rom_start, cpu::address_count - nes::rom_start, nes::page_size);
@@ -67,6 +67,11 @@ class NesMap final : public MemoryMap {
  private:
   void trap(std::size_t begin, std::size_t end, std::uint8_t traps) {
     for (std::uint8_t& trapped : std::span(state_.traps).subspan(begin, end - begin)) trapped |= traps;
+  }
+
+  void trap_mirror(std::size_t begin, std::size_t end) {
+    trap(begin, end, cpu::trap::fetch | cpu::trap::write);
+    trap(begin + 1 - cpu::max_instruction_length, begin, cpu::trap::edge);
   }
 
   bool switch_banks() {

@@ -6,7 +6,7 @@
 #include "run/assertion.h"
 #include "run/c_arguments.h"
 #include "run/call_problems.h"
-#include "run/sweep_inputs.h"
+#include "run/sweep_search.h"
 
 namespace test65::run {
 namespace {
@@ -256,30 +256,20 @@ class TestRun {
   std::optional<Input> first_failing_input(const model::Sweep& sweep, const Span& span,
                                            const std::function<void(const Input&)>& run_input) {
     const Progress before = progress_;
-    const auto fails = [&](const Input& input) {
+    auto found = search(sweep, [&](const Input& input) {
       run_input(input);
       progress_.attempt.result.output.resize(before.attempt.result.output.size());
-      if (failures().size() == before.attempt.result.failures.size()) return false;
-      progress_ = before;
-      return true;
-    };
-    model::SweepFigures figures{.least_cycles = cpu::no_cycle_limit, .is_sampled = sweep.samples.has_value()};
-    Input slowest;
-    SweepInputs inputs(sweep);
-    do {
-      if (fails(inputs.current())) return sweep.samples ? shrink(inputs.current(), fails) : inputs.current();
-      if (progress_.drops_input) continue;
-      const std::uint64_t cycles = backend_.cycles();
-      if (figures.inputs++ == 0 || cycles > figures.most_cycles) slowest = inputs.current();
-      figures.least_cycles = std::min(figures.least_cycles, cycles);
-      figures.most_cycles = std::max(figures.most_cycles, cycles);
-      figures.total_cycles += cycles;
-    } while (inputs.advance());
+      const Trial trial{failures().size() > before.attempt.result.failures.size(), progress_.drops_input,
+                        backend_.cycles()};
+      if (trial.has_failed) progress_ = before;
+      return trial;
+    });
+    if (const auto* failing = std::get_if<Input>(&found)) return *failing;
+    auto& figures = std::get<model::SweepFigures>(found);
     if (figures.inputs == 0) {
       questions().empty_sweep = &sweep;
       throw Fault{span, "has no input left after `assume`, so it proves nothing"};
     }
-    figures.slowest_input = describe(sweep, slowest);
     progress_.attempt.result.sweeps.push_back(std::move(figures));
     return std::nullopt;
   }

@@ -20,13 +20,15 @@ class Generator {
   explicit Generator(std::uint64_t seed) : random_(seed) {}
 
   RandomProgram run() {
-    program_.hardware = {static_cast<cpu::Variant>(below(5)),
-                         one_in(3) ? machine::Board::c64 : machine::Board::plain_ram};
+    program_.hardware = {static_cast<cpu::Variant>(below(5)), static_cast<machine::Board>(pick({0, 0, 1, 2}))};
+    if (is_nes()) program_.mapper = pick({0, 1, 2, 2, 4, 4, 7, 34});
     program_.engine = engine();
     program_.pauses_when_stuck = !one_in(6);
     program_.counts_opcodes = one_in(6);
     program_.origin = static_cast<std::uint16_t>(
-        pick({0x0800, 0x08C0, 0x10F0, 0x0180, 0x0090, 0x9FD0, 0xCFC0, 0xE100, 0xFD00}) + below(16));
+        (is_nes() ? pick({0x0180, 0x0090, 0x0600, 0x6000, 0x8100, 0x8100, 0x9FD0, 0xBFD0, 0xE100})
+                  : pick({0x0800, 0x08C0, 0x10F0, 0x0180, 0x0090, 0x9FD0, 0xCFC0, 0xE100, 0xFD00})) +
+        below(16));
     // Each program leans its own way, so that some have long straight runs and others rewrite themselves.
     jump_rarity_ = pick({2, 5, 10, 40});
     code_address_rarity_ = pick({3, 12, 1000, 1000});
@@ -45,6 +47,7 @@ class Generator {
   static std::uint8_t high(unsigned word) { return static_cast<std::uint8_t>(word >> 8); }
 
   unsigned below(std::size_t bound) { return static_cast<unsigned>(random_() % bound); }
+  bool is_nes() const { return program_.hardware.board == machine::Board::nes; }
   bool one_in(unsigned count) { return below(count) == 0; }
   unsigned pick(std::initializer_list<unsigned> choices) { return choices.begin()[below(choices.size())]; }
   std::uint8_t byte() { return low(one_in(2) ? below(256) : pick({0, 1, 2, 0x0F, 0x7F, 0x80, 0x99, 0xFE, 0xFF})); }
@@ -53,6 +56,8 @@ class Generator {
 
   std::uint16_t data_address() {
     if (one_in(code_address_rarity_)) return static_cast<std::uint16_t>(instruction_address() + below(3));
+    if (is_nes() && one_in(3))
+      return static_cast<std::uint16_t>(pick({0x0810, 0x1E00, 0x7FFA, 0x8000, 0x8000, 0xE000}) + below(4));
     const unsigned area = one_in(3) ? pick({0, 0x00FC, 0x01F8, 0x9FFC, 0xBFFC, 0xCFFC, 0xD020, 0xDFFC, 0xFFF0})
                                     : pick({0x10, 0x3000, 0x30FC});
     return static_cast<std::uint16_t>(area + below(8));
@@ -133,9 +138,30 @@ class Generator {
   unsigned code_address_rarity_ = 1;
 };
 
-void load(const RandomProgram& program, machine::Machine& machine) {
+std::vector<std::uint8_t> code_of(const RandomProgram& program) {
   std::vector<std::uint8_t> code;
   for (const RandomProgram::Instruction& bytes : program.code) code.insert(code.end(), bytes.begin(), bytes.end());
+  return code;
+}
+
+/// Each page has the code with other operations on immediates, so that running the wrong bank shows.
+std::vector<std::uint8_t> cartridge_rom(const RandomProgram& program) {
+  std::vector<std::uint8_t> rom;
+  if (program.hardware.board != machine::Board::nes) return rom;
+  for (const std::uint8_t opcode : std::array<std::uint8_t, 8>{0xA9, 0x49, 0x09, 0x29, 0x69, 0xA2, 0xA0, 0xE9}) {
+    std::vector<std::uint8_t> page = code_of(program);
+    std::ranges::replace(page, 0xA9, opcode);
+    page.resize(nes::page_size);
+    std::rotate(page.begin(), page.end() - static_cast<int>(program.origin % nes::page_size), page.end());
+    page.end()[-2] = static_cast<std::uint8_t>(program.origin);
+    page.end()[-1] = static_cast<std::uint8_t>(program.origin >> 8);
+    rom.insert(rom.end(), page.begin(), page.end());
+  }
+  return rom;
+}
+
+void load(const RandomProgram& program, machine::Machine& machine) {
+  std::vector<std::uint8_t> code = code_of(program);
   // A program that runs off into empty memory comes back through BRK.
   const std::array vector = {static_cast<std::uint8_t>(program.origin), static_cast<std::uint8_t>(program.origin >> 8)};
   machine.state().pauses_when_stuck = program.pauses_when_stuck;
@@ -182,11 +208,14 @@ Trail play(const RandomProgram::Round& round, machine::Machine& machine, Driver 
 RandomProgram make_random_program(std::uint64_t seed) { return Generator(seed).run(); }
 
 Comparison compare_with_reference(const RandomProgram& program) try {
-  machine::Machine machine(program.hardware, program.engine);
+  const std::vector<std::uint8_t> rom = cartridge_rom(program);
+  machine::Hardware hardware = program.hardware;
+  if (!rom.empty()) hardware.cartridge = {nes::Mapper::create({program.mapper, 1}, rom.size()).value(), rom};
+  machine::Machine machine(hardware, program.engine);
   load(program, machine);
   for (const RandomProgram::Round& round : program.rounds) {
     // A new reference each time, so that a reset which misses a page shows.
-    machine::Machine reference(program.hardware, {});
+    machine::Machine reference(hardware, {});
     load(program, reference);
     const Trail expected = play(round, reference, Driver::reference);
     if (std::string text = difference(expected, play(round, machine, Driver::engine)); !text.empty()) return {text};

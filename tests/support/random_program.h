@@ -26,6 +26,8 @@ struct RandomProgram {
   };
 
   machine::Hardware hardware;
+  /// On the NES.
+  unsigned mapper = 0;
   machine::EngineSettings engine;
   bool pauses_when_stuck = true;
   bool counts_opcodes = false;
