@@ -6,11 +6,12 @@ import shutil
 from harness import ENGINES, ROOT, Case
 
 EXAMPLES = sorted(path.parent.name for path in ROOT.glob("examples/*/Makefile"))
-MANUAL = ROOT / "docs/suite-language.md"
+PAGES = ["suite-language.md", "nes.md", "c-functions.md"]
+MANUAL = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in PAGES)
 
 
 def code_blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", MANUAL.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return re.findall(rf"^```{language}\n(.*?)^```$", MANUAL, re.MULTILINE | re.DOTALL)
 
 
 class Examples(Case):
@@ -27,11 +28,11 @@ class Examples(Case):
         self.write(name, text.replace(old, new))
 
     def as_suite(self, example, block):
-        """Gives a block that is not a whole file the opening of the example's own suite, as far as its `load`."""
+        """Gives a block that is not a whole file the opening of the example's own suite, which names the files."""
         if "suites {" in block:
             return block
         own = min((self.folder / example).glob("*.6502")).read_text(encoding="utf-8")
-        opening = re.search(r"suites \{.*?load\(.*?\)\n", own, re.DOTALL)[0]
+        opening = re.search(r"suites \{(?s:.*)\n +(symbols|load)\(.*\n", own)[0]
         return opening + block + "} }\n"
 
     def test_each_example_builds_and_passes(self):
@@ -59,7 +60,7 @@ class Examples(Case):
     def test_each_example_in_the_manual_passes(self):
         blocks = code_blocks("6502")
         self.assertTrue(blocks)
-        fences = MANUAL.read_text(encoding="utf-8").count("```")
+        fences = MANUAL.count("```")
         self.assertEqual(fences, 2 * len(blocks + code_blocks("text")), "a block is marked neither 6502 nor text")
         for block in blocks:
             example = block.splitlines()[0].removeprefix("; examples/")

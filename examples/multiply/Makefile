@@ -1,0 +1,5 @@
+NAME = multiply
+include ../example.mk
+
+test: $(PROGRAM)
+	$(TEST65) multiply.6502
