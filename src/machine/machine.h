@@ -95,6 +95,9 @@ class Machine final : private cpu::TrapHandler {
     return address < mirrors_end_ ? map_->home_of(address) : address;
   }
 
+  /// No address from here up is a mirror.
+  std::uint16_t mirrors_end() const { return mirrors_end_; }
+
   /// For a board that has a cartridge.
   void show(std::uint16_t address, cpu::BankId bank);
 

@@ -245,7 +245,7 @@ class TestRun {
     }
     failures().push_back(
         {Kind::assertion, span,
-         format("fails with {}{}", describe(sweep, *failing), sweep.samples ? ", found among its samples" : "")});
+         format("fails with {}{}", describe(sweep, *failing), sweep.samples ? "; the sweep was sampled" : "")});
     run_input(*failing);
     questions().failed_sweep = &sweep;
     questions().failing_input = *failing;

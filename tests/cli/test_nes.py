@@ -184,6 +184,15 @@ class Linked(Nes):
         self.check("[pointer].w = $3fff a = 7 jsr([put]) assert(written($3fff, 7))")
         self.check("[pointer].w = $200a reads($200a, $80) jsr([get]) assert(a == $80)")
 
+    def test_a_mock_sees_mirrors(self):
+        self.check("bytes($300, $60) mock($300) { a = 5 } jsr($b00) assert(a == 5 && calls($1300) == 1)")
+
+    def test_a_let_keeps_its_bank(self):
+        self.check("let far = [two] jsr(far) assert(a == 12)")
+
+    def test_another_system_cannot_call_a_hidden_bank(self):
+        super().check("jsr([two])", 'system(generic_6502) symbols("prog.dbg")', "", 2)
+
     def test_a_contract_may_name_a_mirror(self):
         self.check("[pointer].w = $0b00 jsr([put], writes = {$0b00})")
         self.check("[pointer].w = $3fff jsr([put], writes = {$3ff0..$3fff})")

@@ -47,7 +47,7 @@ class Sweeps(Case):
     def test_a_sampled_failure_is_shrunk(self):
         output = self.check("forall(i = 0..$ffffffff, samples = 50) { jsr([wait]) assert(i < 1000) }", status=1)
         self.assertRegex(output, r"i = 1000\b")
-        self.assertIn("among its samples", output)
+        self.assertIn("the sweep was sampled", output)
 
     def test_no_input_left_fails(self):
         self.assertIn("assume", self.check("forall(i = 0..3) { jsr([wait]) assume(i > 3) }", status=1))

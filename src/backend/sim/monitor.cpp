@@ -110,8 +110,14 @@ void Monitor::set_contract(const std::optional<std::vector<model::AddressRange>>
   if (contract_ == allowed_writes) return;
   contract_ = allowed_writes;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> ranges;
-  for (const model::AddressRange& range : allowed_writes.value_or(model::everything_but({})))
+  for (const model::AddressRange& range : allowed_writes.value_or(model::everything_but({}))) {
     ranges.emplace_back(range.begin, range.end);
+    for (std::uint32_t address = range.begin; address < std::min<std::uint32_t>(range.end, machine_.mirrors_end());
+         ++address) {
+      const std::uint16_t home = machine_.home_of(static_cast<std::uint16_t>(address));
+      if (!range.contains(home)) ranges.emplace_back(home, home + 1);
+    }
+  }
   machine_.watch_data_writes_outside(ranges);
 }
 
@@ -126,8 +132,9 @@ void Monitor::note_arrival() {
     if (port != nullptr && port->accesses.arrivals++ < port->opening)
       port->accesses.first_arrivals.push_back(state.registers());
   };
-  note(port_at(state.pc));
-  if (state.bank_at(state.pc) != model::any_bank) note(port_at(place_key(state.pc, state.bank_at(state.pc))));
+  const std::uint16_t address = machine_.home_of(state.pc);
+  note(port_at(address));
+  if (state.bank_at(address) != model::any_bank) note(port_at(place_key(address, state.bank_at(address))));
 }
 
 void Monitor::note_fetch() {

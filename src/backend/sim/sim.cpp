@@ -126,6 +126,7 @@ class Sim final : public Backend {
   }
 
   Interventions::AtAddress& intervene_at(std::uint16_t address, model::Bank bank) {
+    address = machine_->home_of(address);
     machine_->add_pause(address);
     return interventions_.addresses[place_key(address, bank)];
   }

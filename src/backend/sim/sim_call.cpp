@@ -172,7 +172,7 @@ class CallRunner final : private CallPoint {
 
   bool is_raised_here(Interrupt kind) const {
     return (kind == Interrupt::nmi || !state_.interrupt_disable) &&
-           context_.interventions.raises(kind, state_.pc, bank());
+           context_.interventions.raises(kind, machine_.home_of(state_.pc), bank());
   }
 
   /// Whether a processor that goes round and round at PC can still be got out.
@@ -187,7 +187,8 @@ class CallRunner final : private CallPoint {
     if (reaches(ArrivalStage::counted)) monitor_.note_arrival();
     if (reaches(ArrivalStage::after_nmi) && is_raised_here(Interrupt::nmi)) return interrupt(Interrupt::nmi);
     if (reaches(ArrivalStage::after_irq) && is_raised_here(Interrupt::irq)) return interrupt(Interrupt::irq);
-    if (Interventions::AtAddress* mocked = context_.interventions.mock_at(state_.pc, bank())) return run_mock(*mocked);
+    if (Interventions::AtAddress* mocked = context_.interventions.mock_at(machine_.home_of(state_.pc), bank()))
+      return run_mock(*mocked);
     if (const auto due = context_.interventions.take_due(state_.cycles, state_.interrupt_disable))
       return interrupt(*due);
     if (visits_points_ && (rules_.contract->survives == Interrupt::nmi || !state_.interrupt_disable)) {

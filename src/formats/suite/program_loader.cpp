@@ -93,6 +93,7 @@ void ProgramLoader::insert(const std::shared_ptr<const program::Cartridge>& cart
     target_.machine.cartridge = reading_->machines.share(cartridge);
     return;
   }
+  target_.copied_cartridge = cartridge;
   std::int64_t address = nes::rom_start;
   for (const std::size_t page : cartridge->mapper.pages()) {
     add(program::place_image(cartridge->path, address,

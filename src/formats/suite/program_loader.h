@@ -11,9 +11,15 @@ namespace test65::formats::suite {
 /// What statements need to know of the program.
 struct Target {
   model::MachineSetup machine{};
+  /// Under another system than `nes`, the cartridge whose first banks were copied to RAM.
+  std::shared_ptr<const program::Cartridge> copied_cartridge{};
   /// A sim65 image says where this is.
   std::optional<std::uint8_t> c_stack_pointer{};
   bool is_llvm_mos = false;
+
+  const program::Cartridge* cartridge() const {
+    return (machine.cartridge ? machine.cartridge : copied_cartridge).get();
+  }
 };
 
 /// Its methods throw FileError.

@@ -195,7 +195,7 @@ model::Sweep::Variable StatementLowering::variable(const Node& let) {
   if (!is_empty) return lowered;
   values_.report({.span = domain.span,
                   .message = format("`{}` has no values", lowered.name),
-                  .help = "a range runs upwards, and includes both ends"});
+                  .help = domain.kind == Node::Kind::range ? "a range runs upwards, and includes both ends" : ""});
   return {lowered.name, lowered.slot};
 }
 

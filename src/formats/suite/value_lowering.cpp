@@ -54,13 +54,6 @@ bool uses_a_name_or_count(const Node& node) {
          node.kind == Node::Kind::stack_depth || node.kind == Node::Kind::result;
 }
 
-/// The symbol of `[table]`, `[table] + 3` or `([table] - 1)`.
-const Node* base_symbol(const Node& node) {
-  const bool is_sum = node.kind == Node::Kind::binary && (node.op == Operator::add || node.op == Operator::subtract);
-  if (is_sum || node.kind == Node::Kind::parentheses) return base_symbol(*node.first);
-  return node.kind == Node::Kind::symbol ? &node : nullptr;
-}
-
 bool is_decimal(const Node& node) { return node.kind == Node::Kind::number && parse_digits(node.text, 10).has_value(); }
 
 }  // namespace
@@ -155,17 +148,26 @@ const Expression* ValueLowering::symbol(const Node& node) {
   if (context_.symbols == nullptr || context_.reading.diagnostics.is_full()) return unknown_value(node);
   auto found = context_.symbols->resolve(node.text, span_of(*node.span.file, node.text));
   if (const auto* known = std::get_if<const program::Symbol*>(&found)) {
-    const auto& cartridge = context_.target.machine.cartridge;
-    return pool_.constant(cartridge ? program::value_in(*cartridge, **known) : (*known)->value, node.span);
+    const program::Cartridge* cartridge = context_.target.cartridge();
+    return pool_.constant(cartridge != nullptr ? program::value_in(*cartridge, **known) : (*known)->value, node.span);
   }
   report(std::get<Diagnostic>(std::move(found)));
   return unknown_value(node);
 }
 
+/// The symbol of `[table]` or `([table] + 3)`, also through a `let`.
+const Node* ValueLowering::base_symbol(const Node& node) const {
+  const bool is_sum = node.kind == Node::Kind::binary && (node.op == Operator::add || node.op == Operator::subtract);
+  if (is_sum || node.kind == Node::Kind::parentheses) return base_symbol(*node.first);
+  const auto index = static_cast<std::size_t>(node.number);
+  if (node.kind == Node::Kind::name && index < base_symbols_.size()) return base_symbols_[index];
+  return node.kind == Node::Kind::symbol ? &node : nullptr;
+}
+
 model::Bank ValueLowering::bank(const Node& node) {
-  const auto& cartridge = context_.target.machine.cartridge;
+  const program::Cartridge* cartridge = context_.target.cartridge();
   const Node* name = base_symbol(node);
-  if (!cartridge || name == nullptr || context_.symbols == nullptr) return model::any_bank;
+  if (cartridge == nullptr || name == nullptr || context_.symbols == nullptr) return model::any_bank;
   const auto found = context_.symbols->resolve(name->text, name->span);
   if (!std::holds_alternative<const program::Symbol*>(found)) return model::any_bank;
   const program::Symbol& symbol = *std::get<const program::Symbol*>(found);
@@ -177,7 +179,12 @@ model::Bank ValueLowering::bank(const Node& node) {
               format("is whatever code is at {} at the time", hex_address(address)),
               "use a file that has banks, such as ld65's `--dbgfile`"});
     }
-    return bank;
+    if (context_.target.machine.cartridge) return bank;
+    if (bank != model::any_bank && !cartridge->mapper.shows(address, bank - 1U)) {
+      report({.span = name->span,
+              .message = format("`{}` is in a bank that only the `nes` system can switch in", name->text)});
+    }
+    return model::any_bank;
   } catch (const FileError& error) {
     report({.span = name->span, .message = error.what()});
     return model::any_bank;
@@ -204,6 +211,9 @@ const Expression* ValueLowering::result(const Node& node) {
 }
 
 std::size_t ValueLowering::declare(const Node& name) {
+  const Node* symbol = base_symbol(*name.next);
+  base_symbols_.resize(static_cast<std::size_t>(name.number));
+  base_symbols_.push_back(symbol);
   slots_->resize(static_cast<std::size_t>(name.number));
   return slots_->emplace_back(needs_.variables++);
 }

@@ -83,6 +83,7 @@ class ValueLowering {
 
  private:
   const Expression* symbol(const Node& node);
+  const Node* base_symbol(const Node& node) const;
   const Expression* name(const Node& node);
   const Expression* result(const Node& node);
   const Expression* function(const Node& node);
@@ -101,6 +102,8 @@ class ValueLowering {
   Needs& needs_;
   /// For each name in scope. Absent in a definition, whose names are parameters.
   std::optional<std::vector<std::size_t>> slots_ = std::vector<std::size_t>();
+  /// For each name in scope, the symbol whose bank it stands for, or null.
+  std::vector<const Node*> base_symbols_;
   std::size_t cost_ = 0;
 };
 
