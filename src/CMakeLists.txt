@@ -63,7 +63,7 @@ test65_library(run USES backend PRIVATE Threads::Threads
                        investigation.cpp ordered_results.cpp race.cpp register_use.cpp row_report.cpp runner.cpp
                        seat.cpp test_run.cpp
                        diff/case_generator.cpp diff/case_runner.cpp
-                       exec/exec.cpp exec/guest_files.cpp exec/sim65_calls.cpp
+                       exec/exec.cpp exec/guest_files.cpp exec/llvm_mos_ports.cpp exec/sim65_calls.cpp
                        trace/trace_filter.cpp trace/trace_writer.cpp trace/tracer.cpp)
 
 test65_library(report USES model PRIVATE ${TEST65_PUGIXML} nlohmann_json::nlohmann_json

@@ -24,8 +24,10 @@ int exec_command(Invocation& invocation) {
   parser.option("--allow-dir", "FOLDER", "Let the program open files here too",
                 [&](const std::string& folder) { exec.allowed_folders.emplace_back(folder); });
   parser.choice("--cpu", exec.variant, processors, "The processor");
-  parser.number("--load-address", "ADDR", exec.load_address, any_address, "Load raw bytes here (default: it is a PRG)");
-  parser.number("--start", "ADDR", exec.start, any_address, "Start here (default: its reset vector, or first byte)");
+  parser.text("--format", "NAME", exec.format, "The image's format (default: by its content, or else prg)");
+  parser.number("--load-address", "ADDR", exec.load_address, any_address, "Load raw bytes here");
+  parser.number("--start", "ADDR", exec.start, any_address,
+                "Start here (default: its entry, reset vector or first byte)");
   parser.number("--success", "ADDR", exec.success, any_address, "Exit 0 on reaching this address");
   trace.add_to(parser, "-t,--trace");
   parser.option("--symbols", "FILE", "Names and source lines for a trace file",

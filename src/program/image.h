@@ -46,21 +46,6 @@ struct PrgOptions {
 /// A Commodore PRG or, given an address, raw bytes.
 Image read_prg(const std::string& path, std::span<const std::uint8_t> file, const PrgOptions& options);
 
-/// What cc65 links for its simulator.
-struct Sim65Program {
-  /// The first address of the calls that the simulator provides. The image must end below it.
-  static constexpr std::uint16_t first_call = 0xFFF4;
-
-  Image image;
-  std::uint16_t entry = 0;
-  bool is_65c02 = false;
-  /// Where in zero page the C stack pointer is.
-  std::uint8_t c_stack_pointer = 0;
-};
-
-bool is_sim65(std::span<const std::uint8_t> file);
-Sim65Program read_sim65(const std::string& path, std::span<const std::uint8_t> file);
-
 constexpr std::uint16_t little_endian_word(std::span<const std::uint8_t> bytes, std::size_t at) {
   return static_cast<std::uint16_t>(bytes[at] | bytes[at + 1] << 8);
 }

@@ -1,37 +1,36 @@
 // "sim65", version, CPU, address of the C stack pointer, load address, entry; then the bytes.
 
-#include <algorithm>
-
 #include "base/format.h"
-#include "program/image.h"
+#include "program/image_reader.h"
 
 namespace test65::program {
 namespace {
 
 constexpr std::string_view magic = "sim65";
-constexpr std::size_t header_size = 12;
 constexpr unsigned known_version = 2;
 
 enum Sim65Cpu : std::uint8_t { cpu_6502, cpu_65c02, cpu_6502_undocumented };
 
-}  // namespace
+bool recognises(const ImageFile& file) { return file.starts_with(magic); }
 
-bool is_sim65(std::span<const std::uint8_t> file) {
-  return file.size() >= magic.size() && std::ranges::equal(file.first(magic.size()), magic);
-}
-
-Sim65Program read_sim65(const std::string& path, std::span<const std::uint8_t> file) {
-  if (file.size() < header_size) throw FileError(format("`{}` ends inside its sim65 header", path));
-  if (file[5] != known_version) {
-    throw FileError(format("`{}` has sim65 header version {}; only {} is known", path, file[5], known_version));
-  }
-  if (file[6] > cpu_6502_undocumented) throw FileError(format("`{}` is for sim65's unknown CPU {}", path, file[6]));
-  Sim65Program program{place_image(path, little_endian_word(file, 8), file.subspan(header_size)),
-                       little_endian_word(file, 10), file[6] == cpu_65c02, file[7]};
-  if (program.image.end() > Sim65Program::first_call) {
-    throw FileError(format("`{}` overlaps sim65's calls at {}", path, hex_address(Sim65Program::first_call)));
-  }
+ProgramFile read(const ImageFile& file) {
+  ByteReader in = file.reader_after(magic, "its sim65 header");
+  const std::uint8_t version = in.byte();
+  if (version != known_version)
+    throw in.error(format("has sim65 header version {}; only {} is known", version, known_version));
+  const std::uint8_t cpu = in.byte();
+  if (cpu > cpu_6502_undocumented) throw in.error(format("is for sim65's unknown CPU {}", cpu));
+  ProgramFile program{.sim65_stack_pointer = in.byte(), .is_65c02 = cpu == cpu_65c02};
+  const std::uint16_t address = in.word();
+  program.entry = in.word();
+  program.blocks.push_back(place_image(file.path, address, in.rest()));
+  if (program.blocks.front().end() > first_sim65_call)
+    throw in.error(format("overlaps sim65's calls at {}", hex_address(first_sim65_call)));
   return program;
 }
+
+}  // namespace
+
+extern constinit const ImageReader sim65_image = {"sim65", recognises, read};
 
 }  // namespace test65::program

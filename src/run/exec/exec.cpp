@@ -1,9 +1,12 @@
 #include "run/exec/exec.h"
 
+#include <algorithm>
+
 #include "backend/sim/sim_call.h"
 #include "base/format.h"
 #include "cpu/disassembler.h"
 #include "cpu/instructions.h"
+#include "run/exec/llvm_mos_ports.h"
 #include "run/exec/sim65_calls.h"
 
 namespace test65::run {
@@ -14,20 +17,43 @@ constexpr int timeout_status = 126;
 constexpr int error_status = 127;
 constexpr std::uint8_t sim65_unloaded_byte = 0xFF;
 
+/// What a shell reports when llvm-mos's own simulator aborts.
+constexpr int abort_status = 134;
+
+program::ProgramFile read_program(const ExecOptions& options) {
+  const std::string& path = options.command.front();
+  const Bytes file = read_bytes(path);
+  if (options.format.empty() && !options.load_address) {
+    try {
+      return program::read_program_file(path, file, {.format = std::string(program::llvm_mos_sim_format)});
+    } catch (const FileError&) {
+      // It has no magic number, but no other file is by chance a chain of blocks that sets the reset vector.
+    }
+  }
+  program::ProgramFile program =
+      program::read_program_file(path, file, {{options.load_address}, options.format, "--format prg"});
+  if (program.cartridge) {
+    throw FileError(
+        format("`{}` is an NES cartridge, which `exec` cannot run: `load` it in a suite, and call its "
+               "routines there",
+               path));
+  }
+  return program;
+}
+
+/// An ELF file does not name its target, but one that has bytes where the ports are is not for the simulator.
+bool has_llvm_mos_ports(const program::ProgramFile& program) {
+  return program.is_llvm_mos && std::ranges::none_of(program.blocks, [](const program::Image& block) {
+           return block.address <= LlvmMosPorts::last && block.end() > LlvmMosPorts::first;
+         });
+}
+
 class Execution {
  public:
   explicit Execution(const ExecOptions& options)
       : options_(options),
         limit_(options.max_cycles == 0 ? cpu::no_cycle_limit : std::min(options.max_cycles, cpu::no_cycle_limit)) {
-    const std::string& path = options.command.front();
-    const Bytes file = read_bytes(path);
-    if (!program::is_sim65(file)) {
-      load_plain(program::read_prg(path, file, {options.load_address}));
-    } else if (options.load_address) {
-      throw FileError(format("`{}` is a sim65 image, which has its own load address", path));
-    } else {
-      load_sim65(program::read_sim65(path, file));
-    }
+    load(read_program(options));
     if (options.start) machine_->state().pc = *options.start;
     if (options.success) machine_->add_pause(*options.success);
   }
@@ -45,32 +71,22 @@ class Execution {
   }
 
  private:
-  void build(cpu::Variant variant) {
+  void load(const program::ProgramFile& program) {
+    const cpu::Variant variant = program.is_65c02 ? cpu::Variant::wdc_65c02 : cpu::Variant::nmos;
     machine_.emplace(machine::Hardware{options_.variant.value_or(variant)}, options_.engine);
-  }
-
-  void load(const program::Image& image) {
-    machine_->load(image.address, image.bytes);
-    loaded_.loads.push_back(std::make_shared<program::Image>(image));
-  }
-
-  void load_plain(const program::Image& image) {
-    build(cpu::Variant::nmos);
-    load(image);
-    const bool has_vector = image.address <= cpu::reset_vector && image.end() >= cpu::reset_vector + 2U;
-    machine_->state().pc =
-        has_vector ? program::little_endian_word(image.bytes, cpu::reset_vector - image.address) : image.address;
-  }
-
-  void load_sim65(const program::Sim65Program& program) {
-    build(program.is_65c02 ? cpu::Variant::wdc_65c02 : cpu::Variant::nmos);
     cpu::State& state = machine_->state();
-    state.ram.fill(sim65_unloaded_byte);
-    load(program.image);
-    machine_->poke(cpu::reset_vector, static_cast<std::uint8_t>(program.entry));
-    machine_->poke(cpu::reset_vector + 1, static_cast<std::uint8_t>(program.entry >> 8));
-    state.pc = program.entry;
-    calls_.emplace(*machine_, program, options_.command, options_.allowed_folders);
+    if (program.sim65_stack_pointer) state.ram.fill(sim65_unloaded_byte);
+    for (const program::Image& block : program.blocks) {
+      machine_->load(block.address, block.bytes);
+      loaded_.loads.push_back(std::make_shared<program::Image>(block));
+    }
+    state.pc = program.entry.value_or(program.word_at(cpu::reset_vector).value_or(program.blocks.front().address));
+    if (program.sim65_stack_pointer) {
+      machine_->poke(cpu::reset_vector, static_cast<std::uint8_t>(state.pc));
+      machine_->poke(cpu::reset_vector + 1, static_cast<std::uint8_t>(state.pc >> 8));
+      calls_.emplace(*machine_, program, options_.command, options_.allowed_folders);
+    }
+    if (has_llvm_mos_ports(program)) ports_.emplace(*machine_);
   }
 
   std::string here() const {
@@ -91,7 +107,7 @@ class Execution {
 
   std::optional<ExecResult> advance() {
     cpu::State& state = machine_->state();
-    if (!tracer_ && machine_->run(limit_) == cpu::Pause::stuck) return stuck();
+    if (!tracer_ && (ports_ ? ports_->run(limit_) : machine_->run(limit_)) == cpu::Pause::stuck) return stuck();
     if (state.cycles > limit_) return timeout();
     if (state.pc == options_.success) return ExecResult();
     if (calls_ && calls_->is_call(state.pc)) return make_call();
@@ -99,8 +115,14 @@ class Execution {
     const cpu::Op op = state.instruction_at(start).op;
     step(!cpu::halts(op));
     if (cpu::halts(op)) return ExecResult{error_status, 0, format("the processor halted at {}", here())};
+    if (ports_ && ports_->ending()) return end_through_port(*ports_->ending(), start);
     if (cpu::can_get_stuck(op) && state.pc == start) return stuck();
     return std::nullopt;
+  }
+
+  static ExecResult end_through_port(const LlvmMosPorts::Ending& ending, std::uint16_t address) {
+    if (!ending.is_abort) return {ending.status};
+    return {abort_status, 0, format("the program aborted at {}", hex_address(address))};
   }
 
   void step(bool runs) {
@@ -127,6 +149,7 @@ class Execution {
   std::optional<machine::Machine> machine_;
   model::MachineSetup loaded_;
   std::optional<Sim65Calls> calls_;
+  std::optional<LlvmMosPorts> ports_;
   std::optional<Tracer> tracer_;
   std::vector<cpu::Access> accesses_;
 };

@@ -19,6 +19,8 @@ struct ExecOptions {
   /// 0 for none.
   std::uint64_t max_cycles = 0;
   std::optional<cpu::Variant> variant{};
+  /// Empty to go by the file's content.
+  std::string format{};
   std::optional<std::uint16_t> load_address{};
   std::optional<std::uint16_t> start{};
   std::optional<std::uint16_t> success{};

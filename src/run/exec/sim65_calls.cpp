@@ -11,7 +11,7 @@ namespace test65::run {
 namespace {
 
 enum Call : std::uint16_t {
-  open_call = program::Sim65Program::first_call,
+  open_call = program::first_sim65_call,
   close_call,
   read_call,
   write_call,
@@ -33,12 +33,12 @@ int host_flags(unsigned flags) {
 
 }  // namespace
 
-Sim65Calls::Sim65Calls(machine::Machine& machine, const program::Sim65Program& program,
+Sim65Calls::Sim65Calls(machine::Machine& machine, const program::ProgramFile& program,
                        std::span<const std::string> arguments, std::span<const Path> allowed_folders)
     : machine_(machine),
       state_(machine.state()),
-      c_stack_pointer_(program.c_stack_pointer),
-      first_trapped_(static_cast<std::uint16_t>(std::max<std::size_t>(first_later_call, program.image.end()))),
+      c_stack_pointer_(program.sim65_stack_pointer.value()),
+      first_trapped_(static_cast<std::uint16_t>(std::max<std::size_t>(first_later_call, program.blocks.front().end()))),
       arguments_(arguments),
       files_(allowed_folders) {
   for (std::uint16_t address = first_trapped_; address <= exit_call; ++address) machine.add_pause(address);

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "machine/machine.h"
-#include "program/image.h"
+#include "program/program_file.h"
 #include "run/exec/guest_files.h"
 
 namespace test65::run {
@@ -17,7 +17,7 @@ class Sim65Calls {
     using std::runtime_error::runtime_error;
   };
 
-  Sim65Calls(machine::Machine& machine, const program::Sim65Program& program, std::span<const std::string> arguments,
+  Sim65Calls(machine::Machine& machine, const program::ProgramFile& program, std::span<const std::string> arguments,
              std::span<const Path> allowed_folders);
 
   bool is_call(std::uint16_t address) const;
