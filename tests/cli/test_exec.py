@@ -67,3 +67,15 @@ class Exec(Case):
     def test_a_broken_header_is_bad_input(self):
         self.write("cut.sim", b"sim65\x02\x00")
         self.assertIn("ends inside its sim65 header", self.run_test65("exec", "cut.sim", status=2))
+
+    def test_an_llvm_mos_program_gets_its_ports(self):
+        # Copies input to output, restarts the clock, and exits with what it reads two cycles after that store.
+        code = bytes.fromhex("ADF5FF AEF6FF D006 8DF9FF 4C0002 8DF0FF EA ADF0FF 8DF8FF 02")
+        self.write("echo", bytes([0, 2, len(code), 0]) + code + bytes.fromhex("FAFF 0600 0000 0002 0000"))
+        for engine in ENGINES:
+            output = self.run_test65("exec", "--engine", engine, "-c", "echo", input=b"hi\n", status=6)
+            self.assertEqual(output, "hi\n76 cycles\n")
+
+    def test_a_cartridge_is_refused(self):
+        self.write("game.nes", b"NES\x1a\x01".ljust(16 + 0x4000, b"\0"))
+        self.assertIn("in a suite", self.run_test65("exec", "game.nes", status=2))
