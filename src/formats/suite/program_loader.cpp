@@ -37,6 +37,21 @@ std::vector<program::Image> stored_copies(const std::string& path, std::span<con
   return copies;
 }
 
+/// Whether the file says itself where it goes. A raw one can look as if it did, but then puts the segment elsewhere.
+bool agrees_with_own_header(const std::string& path, std::span<const std::uint8_t> file, const Segment& segment) {
+  if (program::Cartridge::has_magic(file)) return true;
+  if (std::uint64_t{segment.image_offset} + segment.size > file.size()) return false;
+  try {
+    return std::ranges::any_of(program::read_program_file(path, file, {}).blocks, [&](const program::Image& block) {
+      return segment.start >= block.address && std::uint64_t{segment.start} + segment.size <= block.end() &&
+             std::ranges::equal(std::span(block.bytes).subspan(segment.start - block.address, segment.size),
+                                file.subspan(segment.image_offset, segment.size));
+    });
+  } catch (const FileError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 ProgramLoader::ProgramLoader(std::optional<System> system, Reading& reading)
@@ -54,15 +69,16 @@ void ProgramLoader::load(const Path& path, const program::LoadOptions& options, 
 
 void ProgramLoader::load_image_of(const program::SymbolFile& debug_file, const Span& where) {
   const std::vector<Segment>& segments = debug_file.data().segments;
-  const auto named = std::ranges::find_if(segments, [](const Segment& segment) { return !segment.image.empty(); });
-  if (named == segments.end()) return;
+  const auto named = std::ranges::max_element(
+      segments, {}, [](const Segment& segment) { return segment.image.empty() ? 0 : segment.size; });
+  if (named->image.empty()) return;
   const std::optional<Path> path = debug_file.find(named->image);
   if (!path) {
     throw FileError(format("cannot find `{}`, the image that `{}` names; give its path with `load`", named->image,
                            debug_file.path().string()));
   }
   const auto bytes = reading_->files.bytes(*path);
-  if (program::has_known_magic(*bytes)) return load(*path, {}, where);
+  if (agrees_with_own_header(path->string(), *bytes, *named)) return load(*path, {}, where);
   program::Layout layout = program::lay_out_segments(debug_file, {}, reading_->files);
   std::vector<Segment> in_file = segments;
   std::erase_if(in_file, [&](const Segment& segment) { return segment.image != named->image; });
