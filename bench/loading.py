@@ -3,9 +3,8 @@
 import math
 from pathlib import Path
 
-from process import BenchError, Command, peak_memory_bytes, run
-from startup import EMPTY
-from table import print_table
+from process import BenchError, Command, run
+from startup import compare_with_empty
 
 DEBUG_FILE_BYTES = 10_000_000
 TRIES_PER_RUN = 10
@@ -55,16 +54,5 @@ def report_loading(test65: Path, scratch: Path, runs: int) -> None:
     load: Command = [test65, "symbols", debug_file, "routine_0"]
     if run(load).stdout != "routine_0 = $8000\n":
         raise BenchError(f"`{debug_file}` was read wrongly")
-    commands = {EMPTY: [EMPTY], f"{debug_file.stat().st_size / 1e6:.1f} MB ld65 debug file": load}
-    tries = runs * TRIES_PER_RUN
-    best = dict.fromkeys(commands, math.inf)
-    for _ in range(tries):
-        for label, command in commands.items():
-            best[label] = min(best[label], run(command).cpu_seconds)
-
-    print(f"Whole process, by CPU time: best of {tries}.\n")
-    rows = [["loading", "CPU ms", "times empty", "peak MB"]]
-    for label, command in commands.items():
-        megabytes = peak_memory_bytes(command) / 1e6
-        rows.append([label, f"{best[label] * 1000:.2f}", f"{best[label] / best[EMPTY]:.1f}", f"{megabytes:.1f}"])
-    print_table(rows)
+    label = f"{debug_file.stat().st_size / 1e6:.1f} MB ld65 debug file"
+    compare_with_empty("loading", {label: load}, runs * TRIES_PER_RUN)

@@ -83,18 +83,18 @@ class C64Map final : public MemoryMap {
     // A line set to input floats high.
     const unsigned mode = (state_.ram[port_register] | ~unsigned{state_.ram[direction_register]}) & 7;
     if (std::exchange(mode_, mode) == mode) return false;
-    show(basic_start, basic_, (mode & (loram | hiram)) == (loram | hiram));
-    show(kernal_start, kernal_, (mode & hiram) != 0);
+    show_rom(basic_start, basic_, (mode & (loram | hiram)) == (loram | hiram));
+    show_rom(kernal_start, kernal_, (mode & hiram) != 0);
     const bool has_chips = (mode & (loram | hiram)) != 0;
     if (has_chips && (mode & charen) != 0) {
       state_.map(io_start, io_size, io_.data(), cpu::device_bank);
     } else {
-      show(io_start, characters_, has_chips);
+      show_rom(io_start, characters_, has_chips);
     }
     return true;
   }
 
-  void show(std::uint16_t address, const Rom& rom, bool visible) {
+  void show_rom(std::uint16_t address, const Rom& rom, bool visible) {
     const std::uint8_t* bytes = visible ? rom.bytes.data() : &state_.ram[address];
     state_.map(address, rom.bytes.size(), bytes, visible ? rom.bank : cpu::ram_bank);
   }

@@ -216,7 +216,7 @@ struct Sweep {
   /// If present, only this many inputs are tried.
   std::optional<std::uint64_t> samples{};
   std::uint64_t seed = 1;
-  Block body{};
+  std::shared_ptr<const Block> body{};
 };
 
 /// Unless this holds, a sweep drops its input.

@@ -209,7 +209,7 @@ class LineTables {
 
   // The unit's header.
   unsigned address_step_ = 1;
-  int line_base_ = 0;
+  std::int8_t line_base_ = 0;
   unsigned line_range_ = 1;
   unsigned first_special_ = 1;
   std::span<const std::uint8_t> operand_counts_;

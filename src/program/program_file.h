@@ -25,6 +25,8 @@ struct ProgramFile {
   std::optional<std::uint8_t> sim65_stack_pointer{};
   bool is_65c02 = false;
   bool is_llvm_mos = false;
+  /// Nothing else fitted, or it was named so.
+  bool is_prg = false;
 
   /// What the blocks leave at an address and the next, if they cover both.
   std::optional<std::uint16_t> word_at(std::uint16_t address) const;

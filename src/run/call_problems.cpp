@@ -22,7 +22,7 @@ std::string on_absent_rom(std::uint16_t address, const model::MachineSetup& mach
 std::string on_vector(model::Interrupt kind, const model::MachineSetup& machine, backend::Backend& backend) {
   const std::uint16_t vector = kind == model::Interrupt::nmi ? cpu::nmi_vector : cpu::irq_vector;
   if (backend.read(vector) != 0 || backend.read(vector + 1) != 0) return "";
-  const std::string cause = format("the {} vector at {} is $0000", name_of(kind), hex_address(vector));
+  std::string cause = format("the {} vector at {} is $0000", name_of(kind), hex_address(vector));
   if (machine.cartridge) return cause;
   return format("{}: set it with `${:04x}.w = [handler]`{}", cause, vector,
                 machine.system == model::System::c64 ? ", and bank the KERNAL out with `$01 = $35`" : "");

@@ -226,8 +226,8 @@ class TestRun {
         evaluator().set(sweep.variables[at].slot, sweep.variables[at].value_at(input[at]));
       progress_.drops_input = false;
       catching_faults([&] {
-        for (std::size_t next = 0; next < sweep.body.size() && !progress_.drops_input; ++next)
-          run_statement(sweep.body[next]);
+        for (std::size_t next = 0; next < sweep.body->size() && !progress_.drops_input; ++next)
+          run_statement((*sweep.body)[next]);
       });
     };
     std::optional<Input> failing;

@@ -59,12 +59,23 @@ ProgramLoader::ProgramLoader(std::optional<System> system, Reading& reading)
 
 void ProgramLoader::load(const Path& path, const program::LoadOptions& options, const Span& where) {
   program::ProgramFile file = program::read_program_file(path.string(), *reading_->files.bytes(path), options);
+  const bool is_guessed = options.format.empty() && !options.prg.address && !options.prg.strip_header;
+  if (is_guessed && file.is_prg) warn_unless_like_a_prg(path, where);
   paths_.push_back(path);
   if (file.is_65c02 && !is_system_named_) target_.machine.system = System::generic_65c02;
   if (file.sim65_stack_pointer) target_.c_stack_pointer = file.sim65_stack_pointer;
   target_.is_llvm_mos = target_.is_llvm_mos || file.is_llvm_mos;
   if (file.cartridge) insert(file.cartridge, where);
   for (program::Image& block : file.blocks) add(std::move(block), where);
+}
+
+void ProgramLoader::warn_unless_like_a_prg(const Path& path, const Span& where) const {
+  constexpr auto other_endings = std::to_array<std::string_view>(
+      {".nes", ".xex", ".obx", ".hex", ".ihx", ".srec", ".s19", ".mon", ".elf", ".o65"});
+  if (std::ranges::count(other_endings, to_lower(path.extension().string())) == 0) return;
+  reading_->diagnostics.add({Trouble::warning, where,
+                             format("`{}` lacks the marks of the format that its name suggests", path.string()),
+                             "is loaded as a PRG", "name its format with `format = \"NAME\"`"});
 }
 
 void ProgramLoader::load_image_of(const program::SymbolFile& debug_file, const Span& where) {

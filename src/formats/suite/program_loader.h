@@ -40,6 +40,7 @@ class ProgramLoader {
  private:
   void add(program::Image image, const Span& where);
   void insert(const std::shared_ptr<const program::Cartridge>& cartridge, const Span& where);
+  void warn_unless_like_a_prg(const Path& path, const Span& where) const;
   void warn_if_hidden(const program::Image& image, const Span& where) const;
 
   Reading* reading_;

@@ -170,7 +170,7 @@ model::Sweep StatementLowering::sweep(const Node& node) {
                     .help = "try some of them, with `samples = 1000000`"});
   }
   is_in_sweep_ = true;
-  lowered.body = block(node.first->first);
+  lowered.body = std::make_shared<model::Block>(block(node.first->first));
   is_in_sweep_ = false;
   return lowered;
 }

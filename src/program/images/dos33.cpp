@@ -12,8 +12,8 @@ ProgramFile read(const ImageFile& file) {
   ByteReader in = file.reader("its DOS 3.3 header");
   const std::uint16_t address = in.word();
   const std::uint16_t size = in.word();
-  // A file that was copied off a disk can fill its last sector.
-  const bool is_padded = file.bytes.size() % sector_size == 0 && in.rest().size() - size < sector_size;
+  // A file that was copied off a disk has whole sectors, and can have spare ones.
+  const bool is_padded = file.bytes.size() % sector_size == 0 && in.rest().size() > size;
   if (in.rest().size() != size && !is_padded)
     throw in.error(format("has {} after a DOS 3.3 header that gives {}", counted(in.rest().size(), "byte"), size));
   return {{place_image(file.path, address, in.take(size))}};

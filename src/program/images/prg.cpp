@@ -22,6 +22,7 @@ std::optional<std::uint16_t> basic_entry(const Image& image) {
 
 ProgramFile read(const ImageFile& file) {
   ProgramFile program{{read_prg(file.path, file.bytes, file.prg)}};
+  program.is_prg = true;
   if (!file.prg.address) program.entry = basic_entry(program.blocks.front());
   return program;
 }

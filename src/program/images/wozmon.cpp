@@ -43,8 +43,11 @@ ProgramFile read(const ImageFile& file) {
     }
     if (!opened) throw text.error("the first line must start with an address");
     if (line == "R" || line == "r") {
+      // What follows is typed to the program.
       text.set_entry(*opened);
-    } else if (line.starts_with(':')) {
+      break;
+    }
+    if (line.starts_with(':')) {
       line = trim(line.substr(1));
       while (const std::optional<std::uint16_t> value = take_number(line, 2)) {
         const auto byte = static_cast<std::uint8_t>(*value);

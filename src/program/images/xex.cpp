@@ -12,6 +12,10 @@ constexpr std::uint16_t run_vector = 0x02E0;
 bool recognises(const ImageFile& file) { return file.starts_with(magic); }
 
 ProgramFile read(const ImageFile& file) {
+  const bool is_mads_object =
+      file.starts_with({"\xFF\xFF\0\0", 4}) && file.bytes.size() >= 8 && as_text(file.bytes).substr(6, 2) == "MR";
+  if (is_mads_object)
+    throw FileError(format("`{}` is a relocatable MADS object; link it with `.link` first", file.path));
   ProgramFile program;
   ByteReader in = file.reader_after(magic, "an XEX block");
   while (!in.at_end()) {
