@@ -66,18 +66,11 @@ class Images(Case):
             self.run_test65("exec", "--success", str(int.from_bytes(address, "little") + 2), "p")
 
     def test_what_follows_the_program_is_left_out(self):
-        for name, contents in {
-            "dos33": ALL["dos33"].ljust(512, b"\0"),
-            "wozmon": "1000: A9 2A 60\n1000R\nRUN\n",
-        }.items():
-            self.write("image", contents)
-            self.write("t.6502", suite(RUNS, head=f'load("image", format = "{name}")'))
-            self.run_test65("t.6502")
+        self.load(ALL["dos33"].ljust(512, b"\0"), ', format = "dos33"')
+        self.load(TEXT["wozmon"] + "RUN\n")
 
     def test_a_file_that_is_not_what_its_name_says_gets_a_warning(self):
-        self.write("game.hex", b"\x00\x10" + CODE)
-        self.write("t.6502", suite(RUNS, head='load("game.hex")'))
-        self.assertIn("is loaded as a PRG", self.run_test65("t.6502"))
+        self.assertIn("is loaded as a PRG", self.load(b"\x00\x10" + CODE, name="game.hex"))
 
     def test_no_truncation_crashes(self):
         for name, contents in ALL.items():
