@@ -74,7 +74,6 @@ void Monitor::reset(bool keeps_memory) {
 void Monitor::restore(Snapshot snapshot) {
   ports_ = std::move(snapshot.ports);
   call = std::move(snapshot.call);
-  set_contract(call.allowed_writes);
   forget_initialized(snapshot.initialized);
 }
 

@@ -64,6 +64,8 @@ class Monitor final : private machine::Observer {
   void watch_stack();
 
   void begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes);
+  /// After a restore in the middle of a call. Setting a contract is slow, so a restore alone leaves it.
+  void resume_call() { set_contract(call.allowed_writes); }
   void note_arrival();
   /// For an instruction that counts as run, and is not.
   void note_fetch();

@@ -69,6 +69,7 @@ class CallRunner final : private CallPoint {
     rest(disturbed.run());
     machine_.restore(machine);
     monitor_.restore(std::move(monitor));
+    monitor_.resume_call();
     context_.interventions = std::move(interventions);
   }
 
