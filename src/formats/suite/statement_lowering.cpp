@@ -155,9 +155,10 @@ std::shared_ptr<const model::Contract> StatementLowering::contract(const Node& n
 }
 
 model::Sweep StatementLowering::sweep(const Node& node) {
+  const Node& body = *node.first;
   model::Sweep lowered;
   double combinations = 1;
-  for (const Node* operand = node.first; operand != nullptr; operand = operand->next) {
+  for (const Node* operand = body.next; operand != nullptr; operand = operand->next) {
     if (operand->kind != Node::Kind::let) continue;
     combinations *= static_cast<double>(lowered.variables.emplace_back(variable(*operand)).last_index) + 1;
   }
@@ -170,7 +171,7 @@ model::Sweep StatementLowering::sweep(const Node& node) {
                     .help = "try some of them, with `samples = 1000000`"});
   }
   is_in_sweep_ = true;
-  lowered.body = std::make_shared<model::Block>(block(node.first->first));
+  lowered.body = std::make_shared<model::Block>(block(body.first));
   is_in_sweep_ = false;
   return lowered;
 }
@@ -178,10 +179,11 @@ model::Sweep StatementLowering::sweep(const Node& node) {
 model::Sweep::Variable StatementLowering::variable(const Node& let) {
   const Node& domain = let.operand(1);
   model::Sweep::Variable lowered{let.first->text, values_.declare(*let.first)};
-  bool is_empty = domain.first == nullptr;
+  bool is_empty = false;
   if (domain.kind == Node::Kind::list) {
     for (const Node* item = domain.first; item != nullptr; item = item->next)
       lowered.list.push_back(values_.constant(*item).value_or(0));
+    is_empty = lowered.list.empty();
     lowered.last_index = lowered.list.size() - 1;
   } else {
     const std::optional<std::int64_t> first = values_.constant(domain.operand(0));
