@@ -1,11 +1,12 @@
 """Runs a child process and measures what it used."""
 
 import ctypes
+import math
 import os
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,6 +46,15 @@ def run(command: Command) -> Run:
         stdout = output.read()
     require_success(command, status, stdout)
     return Run(usage.ru_utime + usage.ru_stime, stdout)
+
+
+def best_seconds(commands: Mapping[str, Command], tries: int) -> dict[str, float]:
+    """Each command's least CPU time. They take turns, so that a busy spell does not fall on one alone."""
+    best = dict.fromkeys(commands, math.inf)
+    for _ in range(tries):
+        for label, command in commands.items():
+            best[label] = min(best[label], run(command).cpu_seconds)
+    return best
 
 
 def peak_memory_bytes(command: Command) -> int:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from catalog import Workload
-from process import BenchError, Command, describe, run
+from engines import ENGINE_OPTIONS, auto_share
+from process import BenchError, Command, describe, peak_memory_bytes, run
 from table import print_table
 
-ENGINE_OPTIONS = {"jit": ["--engine", "jit"], "auto": [], "interp": ["--engine", "interp"]}
 COLUMNS = [*ENGINE_OPTIONS, "suite", "scenario"]
 MAX_SIM65_RUNS = 2
 SIM65_HEADER_SIZE = 12
@@ -37,11 +37,12 @@ class Timing:
     workload: Workload
     # The best CPU time of sim65 and of each of COLUMNS.
     seconds: dict[str, float]
+    peak_bytes: int
 
     def figures(self) -> list[float]:
-        """The speed of each of COLUMNS over sim65's, then the suite's over exec's."""
+        """The speed of each of COLUMNS over sim65's, then the suite's over exec's, then auto's over the best."""
         speeds = [self.seconds["sim65"] / self.seconds[column] for column in COLUMNS]
-        return [*speeds, self.seconds["auto"] / self.seconds["suite"]]
+        return [*speeds, self.seconds["auto"] / self.seconds["suite"], auto_share(self.seconds)]
 
 
 def write_suite(name: str, image: Path, folder: Path, statements: str = "", options: str = "") -> Path:
@@ -92,34 +93,34 @@ def time_workload(test65: Path, workload: Workload, image: Path, scratch: Path, 
         timed("scenario", [test65, scenario, "--image", image])
         if attempt < MAX_SIM65_RUNS:
             timed("sim65", ["sim65", image])
-    return Timing(workload, best)
+    return Timing(workload, best, peak_memory_bytes([test65, "exec", image]))
 
 
 def format_figures(figures: Sequence[float]) -> list[str]:
-    *speeds, suite_share = figures
-    return [*(f"{speed:.1f}" for speed in speeds), f"{suite_share:.0%}"]
+    speeds, shares = figures[: len(COLUMNS)], figures[len(COLUMNS) :]
+    return [*(f"{speed:.1f}" for speed in speeds), *(f"{share:.0%}" for share in shares)]
 
 
 def print_group(group: str, timings: Sequence[Timing]) -> None:
-    rows = [[group, "sim65 MHz", *COLUMNS, "suite/auto"]]
+    rows = [[group, "sim65 MHz", *COLUMNS, "suite/auto", "auto/best", "peak MB"]]
     for timing in timings:
         megahertz = timing.workload.cycles / timing.seconds["sim65"] / 1e6
-        rows.append([timing.workload.name, f"{megahertz:.0f}", *format_figures(timing.figures())])
+        megabytes = timing.peak_bytes / 1e6
+        rows.append([timing.workload.name, f"{megahertz:.0f}", *format_figures(timing.figures()), f"{megabytes:.1f}"])
     columns = list(zip(*(timing.figures() for timing in timings), strict=True))
     summaries: dict[str, Callable[[Sequence[float]], float]] = {
         "geometric mean": statistics.geometric_mean,
         "minimum": min,
     }
     for label, summarise in summaries.items():
-        rows.append([label, "", *format_figures([summarise(column) for column in columns])])
+        rows.append([label, "", *format_figures([summarise(column) for column in columns]), ""])
     print_table(rows)
 
 
 def report_throughput(test65: Path, workloads: Sequence[Workload], images: Path, scratch: Path, runs: int) -> None:
     print(f"Speed as a multiple of sim65's, by CPU time: best of {runs} (sim65: of {min(runs, MAX_SIM65_RUNS)}).")
-    print(
-        "jit, auto and interp are `test65 exec`; suite is a C64 suite; scenario has the default checks.\n", flush=True
-    )
+    print("jit, auto and interp are `test65 exec`; suite is a C64 suite; scenario has the default checks.")
+    print("best is the faster of jit and interp; peak MB is auto's.\n", flush=True)
     for group in dict.fromkeys(workload.group for workload in workloads):
         members = (workload for workload in workloads if workload.group == group)
         print_group(group, [time_workload(test65, member, images / member.file, scratch, runs) for member in members])

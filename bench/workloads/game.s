@@ -26,7 +26,11 @@ SIZE    = 12
         CHASER
 .endenum
 
-sprites = $2000                 ; y, tile, colour, x
+.ifdef NROM
+sprites = $0200                 ; y, tile, colour, x
+.else
+sprites = $2000
+.endif
 
         .bss
 state:  .res OBJECTS
