@@ -4,16 +4,29 @@
 //
 //   while (interpret(state, limit) == Pause::step) step(state);
 
+#include <cstdlib>
+#include <memory>
 #include <vector>
 
 #include "cpu/state.h"
 
 namespace test65::cpu {
 
-/// How often control has arrived at each address, up to a threshold.
+/// How often control has arrived at each address, up to a threshold, and which way the branches went.
 struct Heat {
+  static constexpr std::size_t runs_of(std::uint16_t branch) { return 2 * std::size_t{branch}; }
+  static constexpr std::size_t jumps_of(std::uint16_t branch) { return runs_of(branch) + 1; }
+
   std::array<std::uint8_t, address_count> arrivals{};
   std::uint8_t threshold = 0;
+  /// From calloc, so that only the pages for addresses with code are ever touched.
+  std::unique_ptr<std::uint64_t, decltype(&std::free)> branch_counts{
+      static_cast<std::uint64_t*>(std::calloc(2 * address_count, sizeof(std::uint64_t))), &std::free};
+
+  void count_branch(std::uint16_t address, bool jumped) const {
+    ++branch_counts.get()[runs_of(address)];
+    branch_counts.get()[jumps_of(address)] += jumped ? 1 : 0;
+  }
 
   /// Counts an arrival, and says whether the address was already hot.
   bool arrive(std::uint16_t address) {

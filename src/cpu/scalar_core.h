@@ -78,11 +78,12 @@ class ScalarCore : public ScalarValues {
 
   TEST65_INLINE Byte read(Word address, Purpose purpose) {
     if constexpr (reach == Reach::flat) return state.ram[address];
-    if ((state.traps[address] & (trap::read | trap::banked)) == 0) [[likely]] {
-      return state.ram[address];
+    if ((state.traps[address] & trap::read) != 0) [[unlikely]] {
+      return state.handler->trapped_read(address, purpose);
     }
-    return (state.traps[address] & trap::read) != 0 ? state.handler->trapped_read(address, purpose)
-                                                    : state.visible(address);
+    // The compiler settles this for zero page, which is never banked.
+    const bool is_in_zero_page = __builtin_constant_p(address < page_size) && address < page_size;
+    return is_in_zero_page || purpose == Purpose::stack ? state.ram[address] : state.visible(address);
   }
 
   TEST65_INLINE void write(Word address, Byte value, Purpose purpose) {

@@ -1,7 +1,5 @@
 #include "cpu/state.h"
 
-#include <span>
-
 #include "cpu/arithmetic.h"
 #include "cpu/scalar_core.h"
 
@@ -18,6 +16,7 @@ void mark_edge(State& state, std::size_t edge) {
 State::State(Variant cpu_variant) : variant(cpu_variant) {
   map(0, address_count, ram.data(), ram_bank);
   mark_edge(*this, address_count);
+  traps_past_the_end.fill(trap::write);
   set_registers({});
 }
 
@@ -40,7 +39,6 @@ void State::set_registers(const Registers& registers) {
 
 void State::make_banked(std::uint16_t address, std::size_t size, std::size_t bank_size) {
   for (std::size_t at = address; at < address + size; at += window_size) banked_windows |= 1U << (at >> window_shift);
-  for (std::uint8_t& trapped : std::span(traps).subspan(address, size)) trapped |= trap::banked;
   for (std::size_t edge = address; edge <= address + size; edge += bank_size) mark_edge(*this, edge);
 }
 

@@ -44,8 +44,8 @@ constexpr std::uint8_t pause = 0x10;
 constexpr std::uint8_t edge = 0x20;
 /// The same as `write`, but not for pushes.
 constexpr std::uint8_t data_write = 0x40;
-/// The window may show something other than RAM.
-constexpr std::uint8_t banked = 0x80;
+/// Compiled code keeps the byte in a register, so its writes through pointers go to the TrapHandler.
+constexpr std::uint8_t held = 0x80;
 
 /// The fast engines take read traps only for data. With a pause as well, a byte is also trapped when it is fetched.
 constexpr std::uint8_t fetch = read | pause;
@@ -185,6 +185,8 @@ struct State {
   /// Unless null, how many instructions began at each address, and with each opcode.
   std::uint64_t* address_counts = nullptr;
   std::uint64_t* opcode_counts = nullptr;
+  /// Those of a Heat, for compiled code to add to.
+  std::uint64_t* branch_counts = nullptr;
 
   /// One bit for each window. Zero page and the stack are never banked.
   std::uint32_t banked_windows = 0;
@@ -195,6 +197,8 @@ struct State {
   /// A write that is not trapped lands here, whatever the window shows.
   alignas(64) std::array<std::uint8_t, address_count> ram{};
   std::array<std::uint8_t, address_count> traps{};
+  /// All trapped, so that compiled code need not wrap the address of a write.
+  std::array<std::uint8_t, page_size> traps_past_the_end{};
 };
 
 }  // namespace test65::cpu

@@ -47,6 +47,9 @@ TEST65_INLINE bool declines(const State& state) {
     if constexpr (can_get_stuck(row.op)) { \
       if (cpu.jumped_to_itself() && state.pauses_when_stuck) [[unlikely]] goto stuck; \
     } \
+    if constexpr (counts && is_branch(row.op)) { \
+      if (heat != nullptr) heat->count_branch(cpu.address_of(0), cpu.pc != cpu.address_of(row.length())); \
+    } \
     if constexpr (counts && transfers_control(row.op)) { \
       if (heat != nullptr && heat->arrive(cpu.pc)) [[unlikely]] goto hot; \
     } \
