@@ -22,11 +22,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   target_compile_options(test65_cpu PRIVATE -fno-gcse -fno-crossjumping -fno-tree-slp-vectorize)
 endif()
 
-test65_library(jit USES cpu SOURCES builder.cpp dead_code.cpp flow_graph.cpp ir_text.cpp jit.cpp memory_access.cpp
-                                    translator.cpp verifier.cpp)
-if(TEST65_JIT_HOST STREQUAL x64)
-  target_sources(test65_jit PRIVATE jit/x64/allocator.cpp jit/x64/edges.cpp jit/x64/emitter.cpp jit/x64/host.cpp
-                                    jit/x64/runtime.cpp jit/x64/values.cpp)
+test65_library(jit USES cpu
+               SOURCES both_ways.cpp builder.cpp checks.cpp flow_graph.cpp guesses.cpp ir_text.cpp jit.cpp junction.cpp
+                       known_bytes.cpp loop_bytes.cpp loops.cpp memory_access.cpp simplify.cpp translating_core.cpp
+                       translator.cpp verifier.cpp)
+if(NOT TEST65_JIT_HOST STREQUAL none)
+  file(GLOB host_sources CONFIGURE_DEPENDS jit/codegen/*.cpp jit/${TEST65_JIT_HOST}/*.cpp)
+  target_sources(test65_jit PRIVATE ${host_sources})
   target_link_libraries(test65_jit PRIVATE asmjit::asmjit)
 else()
   target_sources(test65_jit PRIVATE jit/no_host.cpp)

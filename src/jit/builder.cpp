@@ -10,7 +10,8 @@ namespace {
 using Scalar = cpu::ScalarValues;
 
 /// How far back a result is reused. It also bounds how many values can be alive at once.
-constexpr std::size_t reuse_window = 32;
+constexpr std::size_t reuse_window = 40;
+constexpr std::size_t max_address_parts = 10;
 
 std::uint8_t as_byte(Value constant) { return static_cast<std::uint8_t>(constant.number()); }
 
@@ -26,14 +27,14 @@ cpu::Sum<Value, Value> as_values(cpu::Sum<std::uint8_t, bool> sum) {
 
 }  // namespace
 
-SlotValues Builder::begin_block() {
-  region_.blocks.push_back({static_cast<std::uint32_t>(region_.operations.size())});
+void Builder::begin_block(std::uint8_t rarity) {
+  region_.blocks.push_back({.begin = static_cast<std::uint32_t>(size()), .rarity = rarity});
   settled_bits_.clear();
-  SlotValues slots;
-  for (std::uint32_t slot = 0; slot < slot_count; ++slot) {
-    slots[slot] = emit({.code = Code::slot, .type = slot_types[slot], .number = slot});
-  }
-  return slots;
+}
+
+Value Builder::parameter(Type type) {
+  ++region_.blocks.back().parameters;
+  return emit({.code = Code::parameter, .type = type});
 }
 
 void Builder::end_block(const Edge& edge) {
@@ -57,7 +58,19 @@ bool Builder::leave_if(Value condition, bool when, const Edge& edge) {
   return true;
 }
 
+SlotValues Builder::settled(SlotValues slots, Value condition, bool when) const {
+  if (const Operation* negation = defined_by(condition, Code::negate)) {
+    return settled(slots, negation->arguments[0], !when);
+  }
+  if (!condition.is_constant()) std::ranges::replace(slots, condition, bit(when));
+  return slots;
+}
+
 Value Builder::settled(Value bit) const {
+  if (const Operation* negation = defined_by(bit, Code::negate)) {
+    const Value opposite = settled(negation->arguments[0]);
+    return opposite.is_constant() ? Builder::bit(opposite.is(0)) : bit;
+  }
   const auto found = std::ranges::find(settled_bits_, bit, &std::pair<Value, bool>::first);
   return found == settled_bits_.end() ? bit : Builder::bit(found->second);
 }
@@ -88,6 +101,17 @@ Value Builder::emit_pure(const Operation& operation) {
 
 Value Builder::pure(Code code, Type type, Value first, Value second, Value third) {
   return emit_pure({.code = code, .type = type, .arguments = {first, second, third}});
+}
+
+Value Builder::address_part(Code code, Value first, Value second) {
+  const Operation wanted{.code = code, .type = Type::word, .arguments = {first, second}};
+  const auto found = std::ranges::find_if(address_parts, [&](Value part) {
+    return operation_of(part).code == code && operation_of(part).arguments == wanted.arguments;
+  });
+  const Value result = found != address_parts.end() ? *found : emit(wanted);
+  if (found != address_parts.end()) address_parts.erase(found);
+  if (address_parts.size() == max_address_parts) address_parts.erase(address_parts.begin());
+  return address_parts.emplace_back(result);
 }
 
 const Operation* Builder::defined_by(Value value, Code code) const {
@@ -184,6 +208,9 @@ Value Builder::any_set(Value value, unsigned mask) {
 
 Value Builder::equals(Value value, unsigned number) {
   if (value.is_constant()) return bit(value.is(number));
+  if (const Operation* sum = defined_by(value, Code::index); sum != nullptr && sum->arguments[1].is_constant()) {
+    return equals(sum->arguments[0], (number - sum->arguments[1].number()) & 0xFFFF);
+  }
   return emit_pure({.code = Code::equals, .type = Type::bit, .number = number, .arguments = {value}});
 }
 
@@ -199,27 +226,41 @@ Value Builder::either(Value one, Value other) {
   return pure(Code::bit_or, Type::bit, one, other);
 }
 
-Value Builder::select(Value condition, Value yes, Value no) {
+Value Builder::select(Value condition, Value yes, Value no, Type type) {
   if (condition.is_constant()) return condition.is(0) ? no : yes;
-  if (const Operation* negation = defined_by(condition, Code::negate)) return select(negation->arguments[0], no, yes);
-  return yes == no ? yes : pure(Code::select, Type::byte, condition, yes, no);
+  if (const Operation* negation = defined_by(condition, Code::negate)) {
+    return select(negation->arguments[0], no, yes, type);
+  }
+  if (yes == no) return yes;
+  if (type == Type::bit && yes.is(1)) return either(condition, no);
+  if (type == Type::bit && yes.is(0) && no.is(1)) return negate(condition);
+  if (const Operation* inner = defined_by(no, Code::select); inner != nullptr && inner->arguments[1] == yes) {
+    const Value otherwise = inner->arguments[2];
+    return select(either(condition, inner->arguments[0]), yes, otherwise, type);
+  }
+  if (type == Type::word && fits_byte(yes) && fits_byte(no)) type = Type::byte;
+  return emit_pure({.code = Code::select, .type = type, .number = unsigned(type), .arguments = {condition, yes, no}});
 }
 
 Value Builder::join(Value low, Value high) {
   if (high.is(0)) return low;
-  if (low.is_constant() && high.is_constant()) return word(Scalar::join(as_byte(low), as_byte(high)));
-  return pure(Code::join, Type::word, low, high);
+  const Value page = high.is_constant() ? word(high.number() << 8) : address_part(Code::page, high);
+  if (low.is_constant() && page.is_constant()) return word(page.number() + low.number());
+  if (page.is_constant()) return pure(Code::join, Type::word, low, page);
+  return low.is(0) ? page : address_part(Code::join, low, page);
 }
 
 Value Builder::low(Value word) {
   if (word.is_constant()) return byte(word.number());
   if (const Operation* pair = defined_by(word, Code::join)) return pair->arguments[0];
+  if (defined_by(word, Code::page) != nullptr) return byte(0);
   return fits_byte(word) ? word : pure(Code::low, Type::byte, word);
 }
 
 Value Builder::high(Value word) {
   if (word.is_constant()) return byte(word.number() >> 8);
-  if (const Operation* pair = defined_by(word, Code::join)) return pair->arguments[1];
+  if (const Operation* pair = defined_by(word, Code::join)) return high(pair->arguments[1]);
+  if (const Operation* page = defined_by(word, Code::page)) return page->arguments[0];
   return fits_byte(word) ? byte(0) : pure(Code::high, Type::byte, word);
 }
 
@@ -227,5 +268,7 @@ Value Builder::index(Value base, Value offset) {
   if (base.is_constant() && offset.is_constant()) return word(base.number() + offset.number());
   return offset.is(0) ? base : pure(Code::index, Type::word, base, offset);
 }
+
+Value Builder::offset(Value base, Value distance) { return pure(Code::offset, Type::word, base, distance); }
 
 }  // namespace test65::jit

@@ -13,6 +13,8 @@ namespace test65::jit {
 struct Displaced {
   Value root;
   unsigned addend = 0;
+
+  bool operator==(const Displaced&) const = default;
 };
 
 class Builder {
@@ -23,8 +25,9 @@ class Builder {
 
   explicit Builder(Region& region) : region_(region) {}
 
-  /// Returns the slots at the top of the new block.
-  SlotValues begin_block();
+  void begin_block(std::uint8_t rarity);
+  /// Comes before the block's other operations.
+  Value parameter(Type type);
   void end_block(const Edge& edge);
 
   /// Leaves along the edge if `condition` is `when`. Returns false if that is always so: then the block has ended.
@@ -32,6 +35,8 @@ class Builder {
 
   /// The bit, or its constant value if a branch above has settled it.
   Value settled(Value bit) const;
+  /// The slots as they are where `condition` is `when`.
+  SlotValues settled(SlotValues slots, Value condition, bool when) const;
 
   Value emit(const Operation& operation);
   Value emit(Operation operation, const Edge& edge);
@@ -40,6 +45,10 @@ class Builder {
 
   /// Null unless the value is the result of such an operation.
   const Operation* defined_by(Value value, Code code) const;
+  /// For an operation that is completed by later ones.
+  Operation& operation_of(Value result) { return region_.operations[result.operation()]; }
+  /// How many operations have been emitted.
+  std::size_t size() const { return region_.operations.size(); }
   bool fits_byte(Value value) const;
   Displaced displaced(Value byte) const;
 
@@ -61,13 +70,18 @@ class Builder {
   Value equals(Value value, unsigned number);
   Value negate(Value bit);
   Value either(Value one, Value other);
-  Value select(Value condition, Value yes, Value no);
+  Value select(Value condition, Value yes, Value no, Type type = Type::byte);
   Value join(Value low, Value high);
   Value low(Value word);
   Value high(Value word);
   Value index(Value base, Value offset);
+  Value offset(Value base, Value distance);
+
+  /// The latest results that make up addresses. They are worth reusing from far back, and from earlier blocks.
+  std::vector<Value> address_parts;
 
  private:
+  Value address_part(Code code, Value first, Value second = {});
   Value pure(Code code, Type type, Value first, Value second = {}, Value third = {});
   cpu::Sum<Value, Value> sum(Code code, Value left, Value right, Value carry);
   cpu::Rotated<Value, Value> rotate(Code code, Value value, Value carry);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "cpu/instructions.h"
+#include "jit/loops.h"
 
 namespace test65::jit {
 namespace {
@@ -15,6 +16,12 @@ constexpr std::size_t max_call_depth = 6;
 
 /// A branch is followed only if it has gone that way this often.
 constexpr std::uint8_t warm_arrivals = 2;
+
+/// Or if it only skips this many bytes, as it does around the carry into a high byte.
+constexpr unsigned short_skip = 3;
+
+/// Fewer runs of a branch say little about the next.
+constexpr std::uint64_t telling_runs = 8;
 
 struct Place {
   std::uint16_t pc = 0;
@@ -85,9 +92,9 @@ class Explorer {
   std::uint16_t add(Place place) {
     const std::uint64_t key = place.key();
     const std::optional<std::uint8_t> opcode = opcode_at(place);
-    if (!opcode) return Successor::outside;
+    if (!opcode) return no_node;
     const auto index = static_cast<std::uint16_t>(nodes_.size());
-    nodes_.push_back({place.pc, place.decimal, *opcode, rules_.history.is_volatile(state_, place.pc)});
+    nodes_.push_back({place.pc, place.decimal, *opcode, rules_.history.is_volatile(state_, place.pc), place.call != 0});
     places_.push_back(place);
     index_.emplace(key, index);
     return index;
@@ -105,8 +112,13 @@ class Explorer {
     return successor;
   }
 
-  Successor reach_if_warm(const Place& place) {
-    return reach(place, rules_.heat.arrivals[place.pc] >= std::min(warm_arrivals, rules_.heat.threshold));
+  Successor reach_by_branch(const Place& place, std::uint64_t times, float share, bool is_cheap) {
+    const bool is_warm = rules_.heat.threshold == 0 ? times > 0
+                                                    : std::max<std::uint64_t>(times, rules_.heat.arrivals[place.pc]) >=
+                                                          std::min(warm_arrivals, rules_.heat.threshold);
+    Successor successor = reach(place, rules_.is_draft || is_warm || is_cheap);
+    successor.share = share;
+    return successor;
   }
 
   /// Absent if the byte may change.
@@ -150,6 +162,19 @@ class Explorer {
     }
   }
 
+  void connect_branch(Node& node, const Place& place, const cpu::Instruction& row) {
+    const Place after = place.at(place.pc + row.length());
+    const auto offset = operand(place, row.length() - 1);
+    const std::uint16_t target = cpu::branch_target(after.pc, offset.value_or(0));
+    const std::uint64_t runs = rules_.heat.branch_counts.get()[cpu::Heat::runs_of(place.pc)];
+    const std::uint64_t jumps = rules_.heat.branch_counts.get()[cpu::Heat::jumps_of(place.pc)];
+    node.is_profiled = runs >= telling_runs;
+    const float guess = target <= place.pc ? 0.9F : 0.5F;
+    const float share = node.is_profiled ? static_cast<float>(jumps) / static_cast<float>(runs) : guess;
+    if (row.op != Op::bra) node.next = reach_by_branch(after, runs - jumps, 1 - share, offset && *offset <= short_skip);
+    if (offset && !is_stuck(place, target)) node.taken = reach_by_branch(place.at(target), jumps, share, false);
+  }
+
   void connect(Node& node, const Place& place) {
     const cpu::Instruction& row = row_of(node.opcode);
     Place after = place.at(place.pc + row.length());
@@ -157,13 +182,10 @@ class Explorer {
       Place other = place;
       ++other.opcode_number;
       node.other_opcode = reach(other);
+      node.other_opcode->share = 0.5F;
     }
     if (cpu::is_branch(row.op)) {
-      if (row.op != Op::bra) node.next = reach_if_warm(after);
-      const auto offset = operand(place, row.length() - 1);
-      if (offset && !is_stuck(place, cpu::branch_target(after.pc, *offset))) {
-        node.taken = reach_if_warm(place.at(cpu::branch_target(after.pc, *offset)));
-      }
+      connect_branch(node, place, row);
     } else if (cpu::transfers_control(row.op)) {
       connect_jump(node, place, row);
     } else {
@@ -182,42 +204,12 @@ class Explorer {
   std::vector<Call> calls_{Call{}};
 };
 
-/// `next` comes last, which makes it follow its node in reverse post-order.
-template <typename Visit>
-void for_each_inner_successor(Node& node, Visit visit) {
-  for (std::optional<Successor>* successor : {&node.other_opcode, &node.taken, &node.next}) {
-    if (successor->has_value() && (*successor)->node != Successor::outside) visit((*successor)->node);
-  }
-}
-
-void list_in_post_order(std::vector<Node>& nodes, std::uint16_t index, std::vector<std::uint16_t>& order) {
-  if (nodes[index].predecessors++ > 0) return;
-  for_each_inner_successor(nodes[index], [&](std::uint16_t next) { list_in_post_order(nodes, next, order); });
-  order.push_back(index);
-}
-
 }  // namespace
 
 std::vector<Node> find_flow(const FlowRules& rules) {
   std::vector<Node> nodes = Explorer(rules).explore();
-  if (nodes.empty()) return nodes;
-  std::vector<std::uint16_t> post_order;
-  list_in_post_order(nodes, 0, post_order);
-
-  std::vector<Node> ordered(nodes.size());
-  std::vector<std::uint16_t> position(nodes.size());
-  for (std::size_t at = 0; at < ordered.size(); ++at) {
-    const std::uint16_t index = post_order[ordered.size() - 1 - at];
-    ordered[at] = nodes[index];
-    position[index] = static_cast<std::uint16_t>(at);
-  }
-  for (std::size_t at = 0; at < ordered.size(); ++at) {
-    for_each_inner_successor(ordered[at], [&](std::uint16_t& next) {
-      next = position[next];
-      if (next <= at) ordered[next].is_loop_head = true;
-    });
-  }
-  return ordered;
+  if (!nodes.empty()) order_by_loops(nodes);
+  return nodes;
 }
 
 }  // namespace test65::jit

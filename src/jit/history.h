@@ -15,11 +15,18 @@ namespace test65::jit {
 namespace mark {
 /// The byte may change unannounced, so as code it is read at run time.
 constexpr std::uint8_t changes = 0x80;
+/// Compiled code has written it through a pointer, so it cannot be held in a register across such a write.
+constexpr std::uint8_t aliased = 0x04;
+/// It has been the high byte of a pointer that was not near.
+constexpr std::uint8_t far = 0x08;
 /// The address has had this trap. A region may begin at a pause, but not run into one.
 constexpr std::uint8_t read = cpu::trap::read;
 constexpr std::uint8_t write = cpu::trap::write;
 constexpr std::uint8_t pause = cpu::trap::pause;
 }  // namespace mark
+
+constexpr std::uint16_t stack_start = 0x100;
+constexpr std::size_t stack_page = 1;
 
 /// Beyond this many, the further opcodes of an instruction that keeps changing are interpreted.
 constexpr std::size_t max_opcodes_per_address = 6;
@@ -32,12 +39,25 @@ struct History {
   cpu::PageSet pages_with_write_traps;
   cpu::PageSet pages_with_data_write_traps;
   cpu::PageSet pages_with_code;
+  /// Whether S has come too near to either end of its page for the guess that it does not wrap.
+  bool stack_wraps = false;
   /// For each address whose opcode changes, those seen there.
   std::unordered_map<std::uint16_t, std::vector<std::uint8_t>> opcodes;
 
   /// Whether the byte that `address` shows must be read at run time.
   bool is_volatile(const cpu::State& state, std::uint16_t address) const {
     return has(address, mark::changes) && state.bank_at(address) == cpu::ram_bank;
+  }
+
+  /// A pointer is near if its high byte is below this: whatever the index, it then reaches only RAM without read
+  /// traps, and does not wrap.
+  unsigned near_limit(const cpu::State& state) const {
+    unsigned page = 1;
+    while (page < cpu::page_count && !pages_with_read_traps[page] &&
+           !state.is_banked(static_cast<std::uint16_t>(page * cpu::page_size))) {
+      ++page;
+    }
+    return pages_with_read_traps[0] ? 0 : page - 1;
   }
 
   bool knows_opcode(std::uint16_t address, std::uint8_t opcode) {
@@ -66,6 +86,10 @@ struct Assumptions {
   cpu::PageSet indexed_writes;
   /// The single addresses among those writes, which may share a page with code.
   std::vector<std::uint16_t> written;
+  /// Bytes that it keeps in registers across a write through a pointer. One on the stack stands for the whole page.
+  std::vector<std::uint16_t> held;
+  /// The high bytes of the pointers that it guesses to be near.
+  std::vector<std::uint16_t> near_pointers;
 };
 
 }  // namespace test65::jit

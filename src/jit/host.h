@@ -14,7 +14,8 @@ class Host {
  public:
   virtual ~Host() = default;
 
-  /// Absent if the cache is full. Unless `listing` is null, it is set to the machine code as text.
+  /// Absent if the cache is full or the region too large. Unless `listing` is null, it is set to the machine code as
+  /// text.
   virtual std::optional<CodeOffset> emit(const Region& region, std::string* listing) = 0;
 
   /// Empties the cache. The caller has cleared its links.

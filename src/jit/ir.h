@@ -1,18 +1,21 @@
 #pragma once
 
-// What the translator hands to a host. A region is a list of blocks. Each is entered at its top with the 6502's
-// registers in their slots, runs straight down, and may leave along an edge at any branch. Values are assigned once and
-// belong to one block, so only slots cross an edge.
+// What the translator hands to a host. A region is a list of blocks. Each is entered at its top, runs straight down,
+// and may leave along an edge at any branch. A value is assigned once, and can be used wherever every path has passed
+// it. Where paths with different values meet, the block has a parameter, for which each edge has an argument.
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "cpu/state.h"
 
 namespace test65::jit {
 
-/// Bytes and words are zero-extended, so a byte may stand where a word is wanted.
+/// Bytes and words are zero-extended, so a byte may stand where a word is wanted. Of a bit's register, only the low
+/// byte is defined.
 enum class Type : std::uint8_t { none, bit, byte, word };
 
 /// A constant, or the result of an operation.
@@ -37,17 +40,16 @@ class Value {
   std::uint32_t bits_ = 0;
 };
 
-/// D is not among them: it is known throughout a region. I stays in the State.
-enum class Slot : std::uint8_t { a, x, y, s, carry, overflow, nz };
-constexpr std::size_t slot_count = 7;
+/// What regions hand to each other in registers. D is known throughout a region, and I and V stay in the State.
+enum class Slot : std::uint8_t { a, x, y, s, carry, nz };
+constexpr std::size_t slot_count = 6;
+constexpr std::size_t stack_slot = static_cast<std::size_t>(Slot::s);
 using SlotValues = std::array<Value, slot_count>;
-using SlotMask = std::uint8_t;
-constexpr SlotMask all_slots = (1U << slot_count) - 1;
-constexpr std::array<Type, slot_count> slot_types = {Type::byte, Type::byte, Type::byte, Type::byte,
-                                                     Type::bit,  Type::bit,  Type::word};
+constexpr std::array<Type, slot_count> slot_types = {Type::byte, Type::byte, Type::byte,
+                                                     Type::byte, Type::bit,  Type::word};
 
 enum class Code : std::uint8_t {
-  slot,  // slot `number` at the top of the block
+  parameter,  // these come first in a block; those of block 0 are the slots
   add,
   sub,
   bit_and,
@@ -61,22 +63,26 @@ enum class Code : std::uint8_t {
   overflow_out,          // likewise
   any_set,               // whether value & `number` is not zero
   equals,                // whether value is `number`
+  at_least,              // whether value is `number` or more
   negate,
   select,  // condition, yes, no
-  join,    // low, high
+  page,    // byte * 256
+  join,    // low byte + page
   low,
   high,
   index,        // word + byte, wrapping
+  offset,       // the same without wrapping
   load,         // from the State, at index + `number`
   read_banked,  // from address index + `number`, through its window
 
   // The rest have effects.
   read_trapped,    // from RAM or, if `is_banked`, as read_banked; or from the trap handler
-  store,           // index, value: into the State, at index + `number`
+  store,           // index, value: a byte or bit into the State, at index + `number`
+  store_word,      // the same for a word, which is a constant
   write_trapped,   // index, value: into RAM or to the trap handler; leaves along the edge, if any, when that says so
-  spend,           // one cycle if the bit is set
-  spend_crossing,  // one cycle if the sum of two bytes carries
-  count,           // adds one to element `number` of the array that the State points to at the given offset
+  spend,           // a byte's or bit's worth of cycles
+  spend_crossing,  // word, byte: one cycle if their sum is on another page than the word
+  count,           // field, byte: adds to element `number` of the array that this field of the State points to
   branch,          // along the edge if the bit is `number`
   jump,            // along the edge
 };
@@ -86,15 +92,18 @@ constexpr bool has_effect(Code code) { return code >= Code::read_trapped; }
 constexpr std::uint16_t no_edge = 0xFFFF;
 
 struct Operation {
-  Code code = Code::slot;
+  Code code = Code::parameter;
   Type type = Type::none;
   cpu::Purpose purpose = cpu::Purpose::data;
-  /// Set by `remove_dead_code`. Hosts skip the others.
+  /// Set by `simplify`. Hosts skip the others.
   bool live = false;
   std::uint16_t edge = no_edge;
-  std::uint32_t number = 0;
-  std::array<Value, 3> arguments{};
+  /// Those that send an access to the handler.
+  std::uint8_t traps = 0;
   bool is_banked = false;
+  std::uint32_t number = 0;
+  /// An index that is a constant is zero.
+  std::array<Value, 3> arguments{};
 };
 
 /// Why compiled code returned.
@@ -105,6 +114,9 @@ enum class Exit : std::uint8_t {
   wrong_bank,
   step,
   stuck,
+  /// A guess was wrong: see guesses.h.
+  far_pointer,
+  stack_wraps,
 };
 
 /// Where a region's code starts in its host's cache.
@@ -115,7 +127,7 @@ struct Edge {
   enum class Kind : std::uint8_t {
     /// To a later block.
     forward,
-    /// To this or an earlier block, unless the cycle limit is near.
+    /// To this or an earlier block or, if the cycle limit is near, out to `pc`.
     loop,
     /// To the region linked at `pc`, unless the cycle limit is near.
     link,
@@ -123,27 +135,49 @@ struct Edge {
     chain,
     exit,
   };
+  bool is_inner() const { return kind <= Kind::loop; }
+  bool can_leave() const { return kind != Kind::forward; }
+
   Kind kind = Kind::exit;
   Exit exit = Exit::dispatch;
   bool decimal = false;
-  /// The slots that must be passed on.
-  SlotMask needed = all_slots;
+  /// Seldom taken, so no work should be done for it beforehand.
+  bool is_unlikely = false;
   std::uint16_t block = 0;
+  /// In Region::arguments.
+  std::uint16_t first_argument = 0;
   /// Added to the cycle count. Blocks start with some cycles owed, so it can be negative.
   std::int32_t cycles = 0;
   CodeOffset other_region = no_code;
   Value pc{};
   SlotValues slots{};
+  /// Added to `pc` and to the slot of S, so that the sums are worked out only on the way out.
+  std::uint8_t pc_step = 0;
+  std::uint8_t stack_step = 0;
+};
+
+struct Argument {
+  Value value{};
+  /// Unless zero, the argument is instead the byte at this offset in the State.
+  std::uint32_t field = 0;
 };
 
 struct Block {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
+  std::uint16_t parameters = 0;
+  /// How many unlikely turns it takes to get here. Some edge to the block comes from one that is no rarer.
+  std::uint8_t rarity = 0;
 };
 
 struct Region {
+  std::span<const Argument> arguments_of(const Edge& edge) const {
+    return std::span(arguments).subspan(edge.first_argument, blocks[edge.block].parameters);
+  }
+
   std::vector<Operation> operations;
   std::vector<Edge> edges;
+  std::vector<Argument> arguments;
   std::vector<Block> blocks;
 };
 
@@ -157,22 +191,34 @@ constexpr std::uint64_t unchecked_cycles = max_region_instructions * cpu::max_in
 constexpr std::size_t link_count = 2 * cpu::address_count;
 constexpr std::uint32_t link_key(unsigned pc, bool decimal) { return pc | (decimal ? 0x10000U : 0); }
 
-/// Calls `use` with each value that an operation needs, those of its edge included.
+/// Calls `use` with the number of each operation whose result is among the values.
 template <typename Use>
-void for_each_use(const Region& region, const Operation& operation, Use use) {
-  const auto unless_constant = [&](Value value) {
-    if (!value.is_constant()) use(value);
-  };
-  for (const Value argument : operation.arguments) unless_constant(argument);
-  if (operation.edge == no_edge) return;
-  const Edge& edge = region.edges[operation.edge];
-  unless_constant(edge.pc);
-  for (std::size_t slot = 0; slot < slot_count; ++slot) {
-    if ((edge.needed >> slot & 1) != 0) unless_constant(edge.slots[slot]);
+void for_each_result(std::span<const Value> values, Use use) {
+  for (const Value value : values) {
+    if (!value.is_constant()) use(value.operation());
   }
 }
 
-/// Marks the operations whose results or effects matter, and the slots that each forward edge must pass.
-void remove_dead_code(Region& region);
+/// The same for what an edge needs in order to leave the region.
+template <typename Use>
+void for_each_leaving(const Edge& edge, Use use) {
+  if (!edge.can_leave()) return;
+  for_each_result({&edge.pc, 1}, use);
+  for_each_result(edge.slots, use);
+}
+
+/// Calls `pass` with each live parameter that an edge has an argument for, and that argument.
+template <typename Pass>
+void for_each_argument(const Region& region, const Edge& edge, Pass pass) {
+  if (!edge.is_inner()) return;
+  std::size_t parameter = region.blocks[edge.block].begin;
+  for (const Argument& argument : region.arguments_of(edge)) {
+    if (region.operations[parameter].live) pass(parameter, argument);
+    ++parameter;
+  }
+}
+
+/// Replaces parameters that can have only one value, and marks the operations whose results or effects matter.
+void simplify(Region& region);
 
 }  // namespace test65::jit

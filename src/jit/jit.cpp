@@ -27,6 +27,8 @@ bool contains(const List& list, const Item& item) {
   return std::ranges::find(list, item) != list.end();
 }
 
+std::size_t held_span(std::uint16_t address) { return address == stack_start ? cpu::page_size : 1; }
+
 }  // namespace
 
 std::unique_ptr<Jit> Jit::create(cpu::State& state, cpu::Heat& heat, const Settings& settings) {
@@ -37,6 +39,7 @@ std::unique_ptr<Jit> Jit::create(cpu::State& state, cpu::Heat& heat, const Setti
 Jit::Jit(cpu::State& state, cpu::Heat& heat, const Settings& settings, std::unique_ptr<Host> host)
     : state_(state), heat_(heat), settings_(settings), host_(std::move(host)), links_(host_->links()) {
   if (settings.verifies) verifier_ = std::make_unique<Verifier>(state);
+  state.branch_counts = heat.branch_counts.get();
   learn_traps();
 }
 
@@ -63,6 +66,10 @@ cpu::Pause Jit::run(std::uint64_t limit) {
   if (std::exchange(duties_, duties) != duties) retire_all();
   while (!is_near(state_, limit)) {
     if ((state_.traps[state_.pc] & cpu::trap::pause) != 0) return cpu::Pause::step;
+    if (statistics_.cycles >= drafts_end_) {
+      retire_if([](const Compiled& region) { return region.is_draft; });
+      drafts_end_ = cpu::no_cycle_limit;
+    }
     const std::uint32_t key = link_key(state_.pc, state_.decimal);
     const Compiled* region = nullptr;
     if (links_[key] == no_code) {
@@ -76,17 +83,34 @@ cpu::Pause Jit::run(std::uint64_t limit) {
       }
     }
 
-    const std::uint64_t cycles = limit - unchecked_cycles - state_.cycles;
+    const std::uint64_t cycles = std::min(limit - unchecked_cycles - state_.cycles, drafts_end_ - statistics_.cycles);
     const Exit exit =
         verifier_ ? enter_unlinked(*region, std::min(cycles, verified_loop_cycles)) : enter(links_[key], cycles);
-    if (exit == Exit::wrong_bank) links_[link_key(state_.pc, state_.decimal)] = no_code;
+    learn_from(exit);
     if (exit == Exit::stuck) return cpu::Pause::stuck;
-    if (exit == Exit::step) {
-      if (history_.is_volatile(state_, state_.pc)) meet_changed_opcode();
-      return cpu::Pause::step;
-    }
+    if (exit == Exit::step) return cpu::Pause::step;
   }
   return cpu::Pause::handover;
+}
+
+void Jit::learn_from(Exit exit) {
+  if (exit == Exit::wrong_bank) links_[link_key(state_.pc, state_.decimal)] = no_code;
+  if (exit == Exit::step && history_.is_volatile(state_, state_.pc)) meet_changed_opcode();
+  if (exit == Exit::stack_wraps) {
+    history_.stack_wraps = true;
+    retire_all();
+  }
+  if (exit != Exit::far_pointer) return;
+  const unsigned limit = history_.near_limit(state_);
+  retire_if([&](const Compiled& region) {
+    bool is_wrong = false;
+    for (const std::uint16_t high : region.assumptions.near_pointers) {
+      if (state_.ram[high] < limit) continue;
+      history_.marks[high] |= mark::far;
+      is_wrong = true;
+    }
+    return is_wrong;
+  });
 }
 
 void Jit::meet_changed_opcode() {
@@ -115,14 +139,20 @@ void Jit::run_one() {
     const auto address = static_cast<std::uint16_t>(state_.pc + offset);
     if (address >= state_.first_plain_ram) history_.marks[address] &= owner_traps;
   }
-  if (const Compiled* region = compile(1)) enter_unlinked(*region, 0);
+  for (const bool stack_wraps : {false, true}) {
+    history_.stack_wraps = stack_wraps;
+    const Compiled* region = compile(1);
+    if (region == nullptr || enter_unlinked(*region, 0) != Exit::stack_wraps) return;
+    retire_all();
+  }
 }
 
 /// Loop and link edges are taken until that many cycles have passed.
 Exit Jit::enter(CodeOffset entry, std::uint64_t cycles) {
   auto clock = -static_cast<std::int64_t>(cycles);
-  has_run_ = true;
+  is_running_ = has_run_ = true;
   const Exit exit = host_->run(state_, entry, clock);
+  is_running_ = false;
   const std::uint64_t spent = static_cast<std::uint64_t>(clock) + cycles;
   state_.cycles += spent;
   statistics_.cycles += spent;
@@ -150,27 +180,38 @@ const Jit::Compiled* Jit::find(std::uint32_t key) const {
   return nullptr;
 }
 
-const Jit::Compiled* Jit::compile(std::size_t max_instructions) {
-  const auto prefers_link = [this](std::uint16_t pc, bool decimal) {
+/// Code that has never been interpreted needs a draft.
+std::vector<Node> Jit::choose_flow(std::size_t max_instructions, bool& is_draft) {
+  const auto prefers_link = [&](std::uint16_t pc, bool decimal) {
     if (heat_.arrivals[pc] < heat_.threshold) return false;
     const Compiled* region = find(link_key(pc, decimal));
-    return region != nullptr && region->instructions > max_copied_instructions;
+    return region != nullptr && region->instructions > max_copied_instructions && (is_draft || !region->is_draft);
   };
+  std::vector<Node> nodes = find_flow({state_, heat_, history_, prefers_link, max_instructions});
+  is_draft = heat_.threshold == 0 && std::ranges::any_of(nodes, [&](const Node& node) {
+               return node.taken && heat_.branch_counts.get()[cpu::Heat::runs_of(node.pc)] == 0;
+             });
+  return is_draft ? find_flow({state_, heat_, history_, prefers_link, max_instructions, true}) : nodes;
+}
+
+const Jit::Compiled* Jit::compile(std::size_t max_instructions) {
   for (;;) {
-    const std::vector<Node> nodes = find_flow({state_, heat_, history_, prefers_link, max_instructions});
+    Compiled compiled{.key = link_key(state_.pc, state_.decimal)};
+    const std::vector<Node> nodes = choose_flow(max_instructions, compiled.is_draft);
     if (nodes.empty()) return nullptr;
-    Compiled compiled{.key = link_key(state_.pc, state_.decimal), .instructions = nodes.size()};
+    compiled.instructions = nodes.size();
     describe_code(nodes, compiled);
-    Region region = translate(nodes, state_, history_, compiled.assumptions);
+    Region region = translate(nodes, state_, history_, compiled.assumptions, compiled.is_draft);
     if (mark_written_code(compiled)) continue;
     if (settings_.extra_pass) settings_.extra_pass(region);
-    remove_dead_code(region);
+    simplify(region);
     if (verifier_ || settings_.on_compiled) {
       compiled.listing = std::make_shared<std::string>(
           format("The region at {}:\n{}\n{}", hex_address(state_.pc), listing(nodes, state_), listing(region)));
     }
-    install(region, compiled);
-    return &regions_.emplace(compiled.key, std::move(compiled))->second;
+    if (install(region, compiled)) return &regions_.emplace(compiled.key, std::move(compiled))->second;
+    assert(max_instructions > 1 && "the cache holds at least one instruction");
+    max_instructions /= 2;
   }
 }
 
@@ -186,7 +227,8 @@ void Jit::chain_to_other_banks(Region& region, std::uint32_t key) const {
   }
 }
 
-void Jit::install(Region& region, Compiled& compiled) {
+/// False if the region is too large.
+bool Jit::install(Region& region, Compiled& compiled) {
   std::string machine_code;
   std::string* wanted = settings_.on_compiled ? &machine_code : nullptr;
   const auto emit = [&] {
@@ -198,22 +240,28 @@ void Jit::install(Region& region, Compiled& compiled) {
     retire_all();
     entry = emit();
   }
-  assert(entry && "the cache holds at least one region");
+  if (!entry) return false;
   compiled.entry = *entry;
   for (const std::uint16_t address : compiled.assumptions.code) {
     const bool is_ram = state_.bank_at(address) == cpu::ram_bank;
     if (is_ram && !history_.has(address, mark::changes)) state_.traps[address] |= cpu::trap::code;
   }
+  for (const std::uint16_t address : compiled.assumptions.held) {
+    for (std::uint8_t& traps : std::span(state_.traps).subspan(address, held_span(address))) traps |= cpu::trap::held;
+  }
+  if (compiled.is_draft) drafts_end_ = std::min(drafts_end_, statistics_.cycles + settings_.draft_cycles);
   unchecked_writes_ |= compiled.assumptions.unchecked_writes;
   ++statistics_.compiled;
   patience_ += steps_per_compiled_instruction * compiled.instructions;
   if (settings_.on_compiled) settings_.on_compiled(state_.pc, format("{}\n{}", *compiled.listing, machine_code));
+  return true;
 }
 
 /// Notes which bytes, banks and pages hold the region's instructions.
 void Jit::describe_code(std::span<const Node> nodes, Compiled& compiled) {
   cpu::PageSet pages_in_ram;
   for (const Node& node : nodes) {
+    if (node.is_empty) continue;
     for (unsigned offset = 0; offset < cpu::opcode_table(state_.variant)[node.opcode].length(); ++offset) {
       const auto address = static_cast<std::uint16_t>(node.pc + offset);
       const auto window = static_cast<std::uint8_t>(address >> cpu::window_shift);
@@ -249,6 +297,17 @@ void Jit::code_changed(std::uint16_t address) {
   if ((state_.traps[address] & cpu::trap::code) == 0) return;
   state_.traps[address] ^= cpu::trap::code;
   retire_code_at(address);
+}
+
+bool Jit::held_byte_written(std::uint16_t address) {
+  if (!is_running_) return false;
+  if (address / cpu::page_size == stack_page) address = stack_start;
+  for (std::size_t at = address; at < address + held_span(address); ++at) {
+    history_.marks[at] |= mark::aliased;
+    state_.traps[at] &= static_cast<std::uint8_t>(~cpu::trap::held);
+  }
+  retire_if([&](const Compiled& region) { return contains(region.assumptions.held, address); });
+  return true;
 }
 
 void Jit::traps_added(std::uint16_t address, std::uint8_t traps) {

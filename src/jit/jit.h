@@ -40,6 +40,8 @@ class Jit {
   void traps_added(std::uint16_t address, std::uint8_t traps);
   void data_write_traps_changed();
   void code_changed(std::uint16_t address);
+  /// For a write to a byte that has a held trap. True if compiled code made it, and must not go on.
+  bool held_byte_written(std::uint16_t address);
 
   /// The pages that compiled code may have written without a trap since the last call.
   cpu::PageSet take_written_pages();
@@ -53,6 +55,7 @@ class Jit {
     std::uint32_t key = 0;
     CodeOffset entry = no_code;
     std::size_t instructions = 0;
+    bool is_draft = false;
     cpu::PageSet code_pages{};
     Assumptions assumptions{};
     /// Kept only for verifying.
@@ -64,7 +67,9 @@ class Jit {
   const Compiled* find(std::uint32_t key) const;
   const Compiled* compile(std::size_t max_instructions);
   void chain_to_other_banks(Region& region, std::uint32_t key) const;
-  void install(Region& region, Compiled& compiled);
+  std::vector<Node> choose_flow(std::size_t max_instructions, bool& is_draft);
+  bool install(Region& region, Compiled& compiled);
+  void learn_from(Exit exit);
   Exit enter(CodeOffset entry, std::uint64_t cycles);
   Exit enter_unlinked(const Compiled& region, std::uint64_t cycles);
   void learn_traps();
@@ -92,6 +97,9 @@ class Jit {
   cpu::PageSet unchecked_writes_;
   /// How many more opcodes may be stepped for lack of room in the history, before starting afresh is cheaper.
   std::size_t patience_ = least_patience;
+  /// When the drafts are retired, by `statistics_.cycles`.
+  std::uint64_t drafts_end_ = cpu::no_cycle_limit;
+  bool is_running_ = false;
   bool has_run_ = false;
   Statistics statistics_;
 };

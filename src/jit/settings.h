@@ -30,6 +30,9 @@ struct Settings {
   std::size_t cache_size = std::size_t{16} << 20;
   /// At most `max_region_instructions`.
   std::size_t max_instructions = max_region_instructions;
+  /// Where code is compiled before it has been interpreted, it is first a draft that counts which way its branches go.
+  /// After this many cycles it is compiled again.
+  std::uint64_t draft_cycles = 2'000'000;
   /// Each run of a region is replayed in the interpreter. A difference throws Mismatch.
   bool verifies = false;
   /// Takes each region's address, and its instructions, IR and machine code as text.

@@ -23,23 +23,35 @@ class TranslatingCore : public Builder {
     std::optional<Operation> last_write{};
   };
 
+  /// Reads and writes V where it lies in the State.
+  class OverflowFlag {
+   public:
+    explicit OverflowFlag(MemoryAccess& memory) : memory_(memory) {}
+    // NOLINTBEGIN: instructions use it as they would a Value.
+    operator Value() const { return memory_.load(overflow_flag); }
+    Value operator=(Value value) const {
+      memory_.store(overflow_flag, value);
+      return value;
+    }
+    // NOLINTEND
+
+   private:
+    MemoryAccess& memory_;
+  };
+
   TranslatingCore(Region& region, const cpu::State& state, const History& history, Assumptions& assumptions)
       : Builder(region), memory(*this, state, history, assumptions), variant_(state.variant) {}
 
-  SlotValues slots() const { return {a, x, y, s, carry, overflow, nz}; }
+  SlotValues slots() const { return {a, x, y, s, settled(carry), nz}; }
+  void set_slots(const SlotValues& slots) { std::tie(a, x, y, s, carry, nz) = std::tuple_cat(slots); }
 
-  void begin_block(std::int32_t cycles_owed) {
-    std::tie(a, x, y, s, carry, overflow, nz) = std::tuple_cat(Builder::begin_block());
-    cycles = cycles_owed;
-    memory.forget();
-  }
+  void take_slots_as_parameters();
 
-  void begin_instruction(std::uint16_t pc, bool decimal, unsigned length) {
-    pc_ = pc;
-    decimal_ = decimal;
-    outcome = {.next = address_of(length), .decimal = bit(decimal)};
-    carry = settled(carry);
-  }
+  void execute(std::uint16_t pc, bool decimal, const cpu::Instruction& row);
+
+  /// Ways out of the region from here.
+  Edge link(Value pc, bool decimal) const;
+  Edge exit(Exit reason, std::uint16_t pc) const;
 
   /// Emits the write that is being held back, with no way to leave after it.
   void emit_last_write() {
@@ -64,6 +76,10 @@ class TranslatingCore : public Builder {
     emit_last_write();
     return memory.fetch(static_cast<std::uint16_t>(pc_ + offset));
   }
+  Value join(Value low, Value high) {
+    const std::optional<Value> word = memory.reload_as_word(low, high);
+    return word ? *word : Builder::join(low, high);
+  }
   Value read(Value address, cpu::Purpose purpose) { return memory.read(address, purpose); }
   void write(Value address, Value value, cpu::Purpose purpose) {
     emit_last_write();
@@ -71,11 +87,11 @@ class TranslatingCore : public Builder {
   }
 
   void spend(unsigned count) { cycles += static_cast<std::int32_t>(count); }
-  void spend_if(Value condition) {
-    if (condition.is_constant()) {
-      spend(condition.number());
+  void spend(Value count) {
+    if (count.is_constant()) {
+      spend(count.number());
     } else {
-      emit({.code = Code::spend, .arguments = {condition}});
+      emit({.code = Code::spend, .arguments = {count}});
     }
   }
   void spend_if_page_crossed(Value base, Value offset) {
@@ -83,7 +99,7 @@ class TranslatingCore : public Builder {
     if (base_low.is_constant() && offset.is_constant()) {
       spend((base_low.number() + offset.number()) >> 8);
     } else if (!base_low.is(0) && !offset.is(0)) {
-      emit({.code = Code::spend_crossing, .arguments = {base_low, offset}});
+      emit({.code = Code::spend_crossing, .arguments = {base_low.is_constant() ? base_low : base, offset}});
     }
   }
 
@@ -100,7 +116,7 @@ class TranslatingCore : public Builder {
   Value y;
   Value s;
   Value carry;
-  Value overflow;
+  OverflowFlag overflow{memory};
   Value nz;
   /// Spent on the way here, and not yet added to the count.
   std::int32_t cycles = 0;

@@ -237,7 +237,7 @@ bool Machine::write_ram(std::uint16_t address, std::uint8_t value) {
   const bool changes_code = (traps & cpu::trap::code) != 0 && state_->ram[address] != value;
   state_->ram[address] = value;
   if (changes_code) engine_.jit()->code_changed(address);
-  return changes_code;
+  return ((traps & cpu::trap::held) != 0 && engine_.jit()->held_byte_written(address)) || changes_code;
 }
 
 }  // namespace test65::machine

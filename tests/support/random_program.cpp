@@ -69,6 +69,7 @@ class Generator {
     settings.warm_up_cycles = pick({0, 100});
     settings.hot_arrivals = low(pick({1, 3, 10}));
     settings.jit.max_instructions = pick({2, 12, 256, 256, 256});
+    settings.jit.draft_cycles = pick({300, 1000, 3000});
     settings.jit.verifies = one_in(20);
     settings.jit.cache_size = pick({128 << 10, 1 << 20});
     return settings;

@@ -7,18 +7,38 @@ namespace test65::jit::x64 {
 using x86::CondCode;
 using x86::Inst::Id;
 
-x86::Mem sum_of(Allocator& allocator, Value left, Value right) {
+/// An address operand for LEA. The values are not both constants.
+x86::Mem ValueWriter::sum_of(Value left, Value right) {
   if (left.is_constant()) std::swap(left, right);
-  const x86::Gp base = full(allocator.use(left));
+  const x86::Gp base = full(allocator_.use(left));
   if (right.is_constant()) return x86::ptr(base, static_cast<std::int32_t>(right.number()));
-  return x86::ptr(base, full(allocator.use(right)));
+  return x86::ptr(base, full(allocator_.use(right)));
 }
 
-CondCode ValueWriter::condition_of(Value bit) {
-  if (const auto condition = allocator_.locate(bit).condition) return *condition;
+asmjit::Operand ValueWriter::use_byte(Value value) {
+  if (value.is_constant()) return asmjit::Imm(static_cast<std::int8_t>(value.number()));
+  return low8(allocator_.use(value));
+}
+
+/// The same, or memory if that is where the value is.
+asmjit::Operand ValueWriter::use_byte_anywhere(Value value) {
+  const Place place = allocator_.place_of(value);
+  if (place.kind == Place::Kind::field) return state_field(place.number, 1);
+  if (place.kind == Place::Kind::spill) return spill_slot(place.number, 1);
+  return use_byte(value);
+}
+
+std::optional<CondCode> ValueWriter::condition_of(Value bit) const {
+  const std::optional<codegen::Condition> condition = allocator_.condition_of(bit);
+  return condition ? std::optional(CondCode(*condition)) : std::nullopt;
+}
+
+CondCode ValueWriter::test(Value bit) {
+  if (const auto condition = condition_of(bit)) return *condition;
   const Register reg = allocator_.use(bit);
   allocator_.release_flags();
   assembler_.test(low8(reg), low8(reg));
+  allocator_.note_condition(bit, codegen::Condition(CondCode::kNZ));
   return CondCode::kNZ;
 }
 
@@ -27,7 +47,7 @@ void ValueWriter::write_binary(Id instruction, const Operation& operation) {
   auto [left, right, unused] = operation.arguments;
   const bool right_is_spare = !right.is_constant() && !allocator_.outlives(right);
   if (instruction != Id::kIdSub && right_is_spare && allocator_.outlives(left)) std::swap(left, right);
-  const asmjit::Operand source = allocator_.use_byte(right);
+  const asmjit::Operand source = use_byte_anywhere(right);
   const Register result = allocator_.define_from(left);
   allocator_.release_flags();
   assembler_.emit(instruction, low8(result), source);
@@ -39,7 +59,7 @@ void ValueWriter::write_add(const Operation& operation) {
     write_binary(Id::kIdAdd, operation);
     return;
   }
-  const x86::Mem sum = sum_of(allocator_, operation.arguments[0], operation.arguments[1]);
+  const x86::Mem sum = sum_of(operation.arguments[0], operation.arguments[1]);
   const Register result = allocator_.define();
   assembler_.lea(x86::eax, sum);
   assembler_.movzx(low32(result), x86::al);
@@ -49,7 +69,7 @@ void ValueWriter::write_add(const Operation& operation) {
 /// that the instruction without carry will do.
 bool ValueWriter::load_carry(Value carry, bool as_borrow) {
   const CondCode wanted = as_borrow ? CondCode::kNC : CondCode::kC;
-  const std::optional<CondCode> held = allocator_.locate(carry).condition;
+  const std::optional<CondCode> held = condition_of(carry);
   const bool is_in_carry_flag = held == CondCode::kC || held == CondCode::kNC;
   const Register reg = carry.is_constant() || is_in_carry_flag ? no_register : allocator_.use(carry);
   allocator_.release_flags();
@@ -69,7 +89,7 @@ bool ValueWriter::load_carry(Value carry, bool as_borrow) {
 void ValueWriter::write_sum(const Operation& operation) {
   const auto [left, right, carry] = operation.arguments;
   const bool subtracts = operation.code == Code::subtract_with_borrow;
-  const asmjit::Operand source = allocator_.use_byte(right);
+  const asmjit::Operand source = use_byte_anywhere(right);
   if (subtracts && carry.is(1) && !allocator_.result_is_used()) {
     const Register compared = allocator_.use(left);
     allocator_.release_flags();
@@ -100,7 +120,7 @@ void ValueWriter::write_any_set(const Operation& operation) {
   const Value value = operation.arguments[0];
   const unsigned mask = operation.number;
   if ((mask == 0xFF || mask == 0x80) && allocator_.flags_describe(value)) {
-    allocator_.define_as(mask == 0xFF ? CondCode::kNZ : CondCode::kS);
+    define_as(mask == 0xFF ? CondCode::kNZ : CondCode::kS);
     return;
   }
   const Register reg = allocator_.use(value);
@@ -110,12 +130,19 @@ void ValueWriter::write_any_set(const Operation& operation) {
   } else {
     assembler_.test(low32(reg), mask);
   }
-  allocator_.define_as(CondCode::kNZ);
+  define_as(CondCode::kNZ);
+}
+
+void ValueWriter::write_compare(const Operation& operation, CondCode condition) {
+  const Register reg = allocator_.use(operation.arguments[0]);
+  allocator_.release_flags();
+  assembler_.cmp(low32(reg), operation.number);
+  define_as(condition);
 }
 
 void ValueWriter::write_negate(Value bit) {
-  if (const auto condition = allocator_.locate(bit).condition) {
-    allocator_.define_as(x86::negateCond(*condition));
+  if (const auto condition = condition_of(bit)) {
+    define_as(x86::negateCond(*condition));
     return;
   }
   const Register result = allocator_.define_from(bit);
@@ -127,36 +154,24 @@ void ValueWriter::write_select(const Operation& operation) {
   const auto [condition, yes, no] = operation.arguments;
   const Register chosen = allocator_.use(yes);
   const Register result = allocator_.define_from(no);
-  assembler_.cmov(condition_of(condition), low32(result), low32(chosen));
+  assembler_.cmov(test(condition), low32(result), low32(chosen));
 }
 
-void ValueWriter::write_join(Value low, Value high) {
-  if (high.is_constant()) {
-    const x86::Mem sum = sum_of(allocator_, low, Value::constant(high.number() << 8));
-    assembler_.lea(low32(allocator_.define()), sum);
+void ValueWriter::write_page(Value high) {
+  if (allocator_.flags_are_needed()) {
+    assembler_.lea(x86::eax, x86::ptr(std::uint64_t{0}, full(allocator_.use(high)), 3));
+    assembler_.lea(x86::eax, x86::ptr(std::uint64_t{0}, x86::rax, 3));
+    assembler_.lea(low32(allocator_.define()), x86::ptr(std::uint64_t{0}, x86::rax, 2));
     return;
   }
-  const x86::Gp page = full(allocator_.use(high));
-  const Register offset = low.is_constant() ? no_register : allocator_.use(low);
-  const Register result = allocator_.define();
-  unsigned shift = 0;
-  if (allocator_.flags_are_needed()) {
-    assembler_.lea(x86::eax, x86::ptr(std::uint64_t{0}, page, 3));
-    assembler_.lea(x86::eax, x86::ptr(std::uint64_t{0}, x86::rax, 3));
-    shift = 2;
-  } else {
-    allocator_.release_flags();
-    assembler_.mov(x86::eax, page.r32());
-    assembler_.shl(x86::eax, 8);
-  }
-  assembler_.lea(low32(result), low.is_constant() ? x86::ptr(std::uint64_t{low.number()}, x86::rax, shift)
-                                                  : x86::ptr(full(offset), x86::rax, shift));
+  const Register result = allocator_.define_from(high);
+  allocator_.release_flags();
+  assembler_.shl(low32(result), 8);
 }
 
 void ValueWriter::write(const Operation& operation) {
   const Value first = operation.arguments[0];
   switch (operation.code) {
-    case Code::slot: allocator_.define_in(slot_homes[operation.number]); break;
     case Code::add: write_add(operation); break;
     case Code::sub: write_binary(Id::kIdSub, operation); break;
     case Code::bit_and: write_binary(Id::kIdAnd, operation); break;
@@ -168,21 +183,22 @@ void ValueWriter::write(const Operation& operation) {
     case Code::rotate_right: write_rotate(operation); break;
     case Code::carry_out: {
       const bool is_borrow = region_.operations[first.operation()].code == Code::subtract_with_borrow;
-      allocator_.define_as(is_borrow ? CondCode::kNC : CondCode::kC);
+      define_as(is_borrow ? CondCode::kNC : CondCode::kC);
       break;
     }
-    case Code::overflow_out: allocator_.define_as(CondCode::kO); break;
+    case Code::overflow_out: define_as(CondCode::kO); break;
     case Code::any_set: write_any_set(operation); break;
-    case Code::equals: {
-      const Register reg = allocator_.use(first);
-      allocator_.release_flags();
-      assembler_.cmp(low32(reg), operation.number);
-      allocator_.define_as(CondCode::kE);
-      break;
-    }
+    case Code::equals: write_compare(operation, CondCode::kE); break;
+    case Code::at_least: write_compare(operation, CondCode::kAE); break;
     case Code::negate: write_negate(first); break;
     case Code::select: write_select(operation); break;
-    case Code::join: write_join(first, operation.arguments[1]); break;
+    case Code::page: write_page(first); break;
+    case Code::join:
+    case Code::offset: {
+      const x86::Mem sum = sum_of(first, operation.arguments[1]);
+      assembler_.lea(low32(allocator_.define()), sum);
+      break;
+    }
     case Code::low: {
       const Register word = allocator_.use(first);
       assembler_.movzx(low32(allocator_.define()), low8(word));
@@ -194,7 +210,7 @@ void ValueWriter::write(const Operation& operation) {
       assembler_.mov(low32(allocator_.define()), x86::eax);
       break;
     case Code::index:
-      assembler_.lea(x86::eax, sum_of(allocator_, first, operation.arguments[1]));
+      assembler_.lea(x86::eax, sum_of(first, operation.arguments[1]));
       assembler_.movzx(low32(allocator_.define()), x86::ax);
       break;
     default: assert(false && "not an operation that only computes");

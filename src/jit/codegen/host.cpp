@@ -3,17 +3,16 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "jit/x64/emitter.h"
-#include "jit/x64/runtime.h"
+#include "jit/codegen/target.h"
 
 namespace test65::jit {
-namespace x64 {
+namespace codegen {
 namespace {
 
 namespace VirtMem = asmjit::VirtMem;
 
 constexpr std::size_t link_table_size = link_count * sizeof(CodeOffset);
-constexpr std::size_t region_alignment = 32;
+constexpr std::size_t region_alignment = 64;
 
 /// Otherwise asmjit drops an instruction that it cannot encode, and carries on.
 class AbortOnError final : public asmjit::ErrorHandler {
@@ -25,30 +24,29 @@ class AbortOnError final : public asmjit::ErrorHandler {
 };
 
 /// The link table and then the code, mapped twice: once to write and once to run.
-class X64Host final : public Host {
+class NativeHost final : public Host {
  public:
-  X64Host(VirtMem::DualMapping mapping, std::size_t cache_size) : mapping_(mapping), cache_size_(cache_size) {
+  NativeHost(VirtMem::DualMapping mapping, std::size_t cache_size) : mapping_(mapping), cache_size_(cache_size) {
     runtime_.links = reinterpret_cast<std::uintptr_t>(mapping_.rx);
-    std::size_t enter = 0;
-    append([&](x86::Assembler& assembler) { enter = emit_runtime(assembler, address_of(0), runtime_); });
-    enter_ = reinterpret_cast<EnterFunction>(executable() + enter);
+    begin_code();
+    emit_runtime(code_, runtime_);
+    append_code();
     runtime_size_ = used_;
   }
-  X64Host(const X64Host&) = delete;
-  X64Host& operator=(const X64Host&) = delete;
-  ~X64Host() override { VirtMem::releaseDualMapping(&mapping_, link_table_size + cache_size_); }
+  NativeHost(const NativeHost&) = delete;
+  NativeHost& operator=(const NativeHost&) = delete;
+  ~NativeHost() override { VirtMem::releaseDualMapping(&mapping_, link_table_size + cache_size_); }
 
   std::optional<CodeOffset> emit(const Region& region, std::string* listing) override {
-    return append([&](x86::Assembler& assembler) {
-      asmjit::StringLogger logger;
-      logger.setFlags(asmjit::FormatFlags::kHexImms | asmjit::FormatFlags::kHexOffsets);
-      logger.setIndentation(asmjit::FormatIndentationGroup::kCode, 2);
-      if (listing != nullptr) code_.setLogger(&logger);
-      emit_region(assembler, runtime_, region);
-      if (listing == nullptr) return;
-      listing->assign(logger.data(), logger.dataSize());
-      code_.resetLogger();
-    });
+    asmjit::StringLogger logger;
+    logger.setFlags(asmjit::FormatFlags::kHexImms | asmjit::FormatFlags::kHexOffsets);
+    logger.setIndentation(asmjit::FormatIndentationGroup::kCode, 2);
+    begin_code();
+    if (listing != nullptr) code_.setLogger(&logger);
+    const bool fits = emit_region(code_, runtime_, region);
+    if (listing != nullptr) listing->assign(logger.data(), logger.dataSize());
+    code_.resetLogger();
+    return fits ? append_code() : std::nullopt;
   }
 
   void clear() override { used_ = runtime_size_; }
@@ -56,20 +54,19 @@ class X64Host final : public Host {
   CodeOffset* links() override { return static_cast<CodeOffset*>(mapping_.rw); }
 
   Exit run(cpu::State& state, CodeOffset entry, std::int64_t& clock) override {
-    return enter_(&state, executable() + entry, &clock);
+    return enter(runtime_, state, address_of(entry), clock);
   }
 
  private:
-  std::uint8_t* executable() const { return static_cast<std::uint8_t*>(mapping_.rx) + link_table_size; }
-  std::uint64_t address_of(std::size_t offset) const { return reinterpret_cast<std::uintptr_t>(executable() + offset); }
+  std::uint64_t address_of(std::size_t offset) const { return runtime_.links + link_table_size + offset; }
 
-  template <typename Write>
-  std::optional<CodeOffset> append(Write write) {
+  void begin_code() {
     code_.reset();
     code_.init(asmjit::Environment::host(), address_of(used_));
     code_.setErrorHandler(&on_error_);
-    x86::Assembler assembler(&code_);
-    write(assembler);
+  }
+
+  std::optional<CodeOffset> append_code() {
     code_.flatten();
     code_.resolveUnresolvedLinks();
     code_.relocateToBase(address_of(used_));
@@ -86,19 +83,18 @@ class X64Host final : public Host {
   std::size_t used_ = 0;
   std::size_t runtime_size_ = 0;
   Runtime runtime_;
-  EnterFunction enter_ = nullptr;
   AbortOnError on_error_;
   asmjit::CodeHolder code_;
 };
 
 }  // namespace
-}  // namespace x64
+}  // namespace codegen
 
 std::unique_ptr<Host> make_host(std::size_t cache_size) {
   asmjit::VirtMem::DualMapping mapping{};
-  const asmjit::Error error = asmjit::VirtMem::allocDualMapping(&mapping, x64::link_table_size + cache_size,
+  const asmjit::Error error = asmjit::VirtMem::allocDualMapping(&mapping, codegen::link_table_size + cache_size,
                                                                 asmjit::VirtMem::MemoryFlags::kAccessRWX);
-  return error == asmjit::kErrorOk ? std::make_unique<x64::X64Host>(mapping, cache_size) : nullptr;
+  return error == asmjit::kErrorOk ? std::make_unique<codegen::NativeHost>(mapping, cache_size) : nullptr;
 }
 
 }  // namespace test65::jit
