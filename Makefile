@@ -1,6 +1,6 @@
 # A front for the CMake presets. Each target first installs what it lacks (tools/setup.sh).
 
-# release, clang, asan or tsan. The others build under build/PRESET.
+# release, clang, asan, tsan or aarch64. The others build under build/PRESET.
 PRESET ?= release
 # Extra arguments for the configure step, such as -DTEST65_WERROR=ON.
 CMAKE_FLAGS ?=
@@ -10,7 +10,8 @@ FILTER ?= .
 .PHONY: all demo test test-all bench lint format clean configure-tests build-tests
 
 all:
-	@tools/setup.sh build
+	@tools/setup.sh build $(filter clang aarch64,$(PRESET))
+	@$(if $(filter aarch64,$(PRESET)),tools/sysroot.sh)
 	@cmake --preset $(PRESET) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
 	@cmake --build --preset $(PRESET) --target test65
 
@@ -19,7 +20,8 @@ demo: all
 	@$(MAKE) --no-print-directory -C examples/score TEST65=../../build/bin/test65
 
 configure-tests:
-	@tools/setup.sh build examples test $(filter clang,$(PRESET))
+	@tools/setup.sh build examples test $(filter clang aarch64,$(PRESET))
+	@$(if $(filter aarch64,$(PRESET)),tools/sysroot.sh)
 	@cmake --preset $(PRESET) --log-level=WARNING -DTEST65_TESTS=ON $(CMAKE_FLAGS) >/dev/null
 
 build-tests: configure-tests

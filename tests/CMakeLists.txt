@@ -1,3 +1,16 @@
+# The Python tests start programs themselves. In a cross build they get a folder of the same layout, whose scripts start
+# the emulator. Python is named by its path, because CTest would start Python3::Interpreter in the emulator too.
+set(runnable_build ${PROJECT_BINARY_DIR})
+set(runnable_bin $<TARGET_FILE_DIR:test65>)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(runnable_build ${PROJECT_BINARY_DIR}/emulated)
+  set(runnable_bin ${runnable_build}/bin)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  foreach(program bin/test65 bin/sim6502 bin/6502_tester tests/gates/gate_harness)
+    configure_file(support/emulated.sh.in ${runnable_build}/${program} @ONLY)
+  endforeach()
+endif()
+
 add_executable(unit_tests
   support/drive.cpp
   support/random_program.cpp
@@ -28,13 +41,13 @@ set(conformance_folders suite json text additions machines sweeps)
 foreach(folder ${conformance_folders})
   foreach(engine auto ${engines})
     add_test(NAME conformance.${folder}.${engine} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance
-             COMMAND Python3::Interpreter run.py $<TARGET_FILE_DIR:test65> ${folder} --engine ${engine})
+             COMMAND ${Python3_EXECUTABLE} run.py ${runnable_bin} ${folder} --engine ${engine})
   endforeach()
 endforeach()
 
 if(NOT TEST65_JIT_HOST STREQUAL none)
   add_test(NAME conformance.verified WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance
-           COMMAND Python3::Interpreter run.py $<TARGET_FILE_DIR:test65> ${conformance_folders} --jit-verify)
+           COMMAND ${Python3_EXECUTABLE} run.py ${runnable_bin} ${conformance_folders} --jit-verify)
 endif()
 
 add_subdirectory(gates)
@@ -43,7 +56,7 @@ file(GLOB command_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli CONFIGURE_DEPEN
 foreach(file ${command_tests})
   string(REGEX REPLACE "^test_|\\.py$" "" name ${file})
   add_test(NAME cli.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli
-           COMMAND Python3::Interpreter -B -m unittest test_${name})
+           COMMAND ${Python3_EXECUTABLE} -B -m unittest test_${name})
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT
-                       "TEST65_BIN=$<TARGET_FILE_DIR:test65>;TEST65_JIT_HOST=${TEST65_JIT_HOST}")
+                       "TEST65_BIN=${runnable_bin};TEST65_JIT_HOST=${TEST65_JIT_HOST}")
 endforeach()

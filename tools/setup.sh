@@ -1,5 +1,6 @@
 #!/bin/sh
-# setup.sh GROUP...: makes sure that what these groups need is installed. The groups are build, examples, test, clang, lint.
+# setup.sh GROUP...: makes sure that what these groups need is installed.
+# The groups are build, examples, test, clang, aarch64 and lint.
 # On Debian and Ubuntu it installs what is missing. Elsewhere it names missing programs, and CMake names libraries.
 set -eu
 
@@ -10,6 +11,7 @@ needs() {
     examples) echo cc65:ca65 ;;
     test) echo libgtest-dev python3:python3 nodejs:node node-ajv acme:acme 64tass:64tass dasm:dasm xa65:xa ;;
     clang) echo clang:clang++ ;;
+    aarch64) echo g++-aarch64-linux-gnu:aarch64-linux-gnu-g++ qemu-user:qemu-aarch64 ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy python3:python3 ;;
     *) echo "setup.sh: unknown group $1" >&2 && exit 2 ;;
   esac
