@@ -23,7 +23,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 test65_library(jit USES cpu
-               SOURCES both_ways.cpp builder.cpp checks.cpp flow_graph.cpp guesses.cpp ir_text.cpp jit.cpp junction.cpp
+               SOURCES both_ways.cpp builder.cpp checks.cpp decimal_tables.cpp flow_graph.cpp guesses.cpp ir_text.cpp jit.cpp junction.cpp
                        known_bytes.cpp loop_bytes.cpp loops.cpp memory_access.cpp simplify.cpp translating_core.cpp
                        translator.cpp verifier.cpp)
 if(NOT TEST65_JIT_HOST STREQUAL none)

@@ -17,8 +17,8 @@ struct Heat {
   static constexpr std::size_t runs_of(std::uint16_t branch) { return 2 * std::size_t{branch}; }
   static constexpr std::size_t jumps_of(std::uint16_t branch) { return runs_of(branch) + 1; }
 
-  std::array<std::uint8_t, address_count> arrivals{};
-  std::uint8_t threshold = 0;
+  std::array<std::uint16_t, address_count> arrivals{};
+  std::uint16_t threshold = 0;
   /// From calloc, so that only the pages for addresses with code are ever touched.
   std::unique_ptr<std::uint64_t, decltype(&std::free)> branch_counts{
       static_cast<std::uint64_t*>(std::calloc(2 * address_count, sizeof(std::uint64_t))), &std::free};

@@ -194,6 +194,9 @@ struct State {
   std::array<std::uintptr_t, window_count> windows{};
   std::array<BankId, window_count> banks{};
 
+  /// For compiled code to look things up in. It is left untouched until then, which saves a run its pages.
+  std::array<std::uint8_t, 0x8000> jit_tables;
+
   /// A write that is not trapped lands here, whatever the window shows.
   alignas(64) std::array<std::uint8_t, address_count> ram{};
   std::array<std::uint8_t, address_count> traps{};

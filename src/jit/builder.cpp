@@ -1,6 +1,7 @@
 #include "jit/builder.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "cpu/scalar_values.h"
 
@@ -185,6 +186,16 @@ cpu::Rotated<Value, Value> Builder::rotate(Code code, Value value, Value carry) 
                                                   : Scalar::rotate_right(as_byte(value), carry.is(1));
     return {byte(result.value), bit(result.carry)};
   }
+  // Of several shifts in a row, usually only the last one's carry is used.
+  if (const Operation* earlier = defined_by(value, code);
+      earlier != nullptr && earlier->arguments[1].is(0) && carry.is(0)) {
+    const Code plain = code == Code::rotate_left ? Code::shift_left : Code::shift_right;
+    const Operation* run = defined_by(earlier->arguments[0], plain);
+    if (run == nullptr || run->number < 7) {
+      value =
+          run != nullptr ? shift(plain, run->arguments[0], run->number + 1) : shift(plain, earlier->arguments[0], 1);
+    }
+  }
   const Value result = pure(code, Type::byte, value, carry);
   return {result, pure(Code::carry_out, Type::bit, result)};
 }
@@ -226,6 +237,20 @@ Value Builder::either(Value one, Value other) {
   return pure(Code::bit_or, Type::bit, one, other);
 }
 
+Value Builder::shift(Code code, Value value, unsigned count) {
+  if (count == 0) return value;
+  return emit_pure({.code = code, .type = Type::byte, .number = count, .arguments = {value}});
+}
+
+/// The mask, which has one bit, if the bit is set, and otherwise zero.
+Value Builder::bit_as_mask(Value bit, unsigned mask) {
+  if (const Operation* test = defined_by(bit, Code::any_set);
+      test && test->number == mask && fits_byte(test->arguments[0])) {
+    return bit_and(test->arguments[0], byte(mask));
+  }
+  return shift(Code::shift_left, pure(Code::low, Type::byte, bit), static_cast<unsigned>(std::countr_zero(mask)));
+}
+
 Value Builder::select(Value condition, Value yes, Value no, Type type) {
   if (condition.is_constant()) return condition.is(0) ? no : yes;
   if (const Operation* negation = defined_by(condition, Code::negate)) {
@@ -237,6 +262,11 @@ Value Builder::select(Value condition, Value yes, Value no, Type type) {
   if (const Operation* inner = defined_by(no, Code::select); inner != nullptr && inner->arguments[1] == yes) {
     const Value otherwise = inner->arguments[2];
     return select(either(condition, inner->arguments[0]), yes, otherwise, type);
+  }
+  if (type != Type::bit && yes.is_constant() && no.is_constant() && std::has_single_bit(yes.number() ^ no.number()) &&
+      fits_byte(yes) && fits_byte(no)) {
+    const unsigned mask = yes.number() ^ no.number();
+    return bit_xor(bit_as_mask(condition, mask), no);
   }
   if (type == Type::word && fits_byte(yes) && fits_byte(no)) type = Type::byte;
   return emit_pure({.code = Code::select, .type = type, .number = unsigned(type), .arguments = {condition, yes, no}});
@@ -269,6 +299,9 @@ Value Builder::index(Value base, Value offset) {
   return offset.is(0) ? base : pure(Code::index, Type::word, base, offset);
 }
 
-Value Builder::offset(Value base, Value distance) { return pure(Code::offset, Type::word, base, distance); }
+Value Builder::offset(Value base, Value distance) {
+  if (order_constants(base, distance)) return word(base.number() + distance.number());
+  return distance.is(0) ? base : pure(Code::offset, Type::word, base, distance);
+}
 
 }  // namespace test65::jit

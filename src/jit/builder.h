@@ -81,6 +81,8 @@ class Builder {
   std::vector<Value> address_parts;
 
  private:
+  Value shift(Code code, Value value, unsigned count);
+  Value bit_as_mask(Value bit, unsigned mask);
   Value address_part(Code code, Value first, Value second = {});
   Value pure(Code code, Type type, Value first, Value second = {}, Value third = {});
   cpu::Sum<Value, Value> sum(Code code, Value left, Value right, Value carry);

@@ -14,9 +14,10 @@ using cpu::Op;
 
 constexpr std::size_t max_call_depth = 6;
 
-/// A branch is followed only if it has gone that way this often.
-constexpr std::uint8_t warm_arrivals = 2;
-
+/// A branch is followed only if it has gone that way this share of the times that make an address hot,
+constexpr unsigned warm_divisor = 16;
+/// and a run of the region has this chance of going there.
+constexpr float least_chance = 0.125F;
 /// Or if it only skips this many bytes, as it does around the carry into a high byte.
 constexpr unsigned short_skip = 3;
 
@@ -31,8 +32,12 @@ struct Place {
   bool decimal = false;
   /// D at the last PHP: the guess for what PLP restores.
   bool pushed_decimal = false;
+  /// That a run of the region gets here, by the first path that was found.
+  float chance = 1;
 
-  Place at(unsigned address) const { return {static_cast<std::uint16_t>(address), call, 0, decimal, pushed_decimal}; }
+  Place at(unsigned address) const {
+    return {static_cast<std::uint16_t>(address), call, 0, decimal, pushed_decimal, chance};
+  }
   std::uint64_t key() const {
     return pc | std::uint64_t{call} << 16 | std::uint64_t{opcode_number} << 32 | std::uint64_t{decimal} << 40 |
            std::uint64_t{pushed_decimal} << 41;
@@ -112,10 +117,11 @@ class Explorer {
     return successor;
   }
 
-  Successor reach_by_branch(const Place& place, std::uint64_t times, float share, bool is_cheap) {
-    const bool is_warm = rules_.heat.threshold == 0 ? times > 0
-                                                    : std::max<std::uint64_t>(times, rules_.heat.arrivals[place.pc]) >=
-                                                          std::min(warm_arrivals, rules_.heat.threshold);
+  Successor reach_by_branch(Place place, std::uint64_t times, float share, bool is_cheap, bool closes_loop) {
+    // A loop goes both ways in the end.
+    if (!closes_loop) place.chance *= share;
+    if (rules_.heat.threshold > 0) times = std::max<std::uint64_t>(times, rules_.heat.arrivals[place.pc]);
+    const bool is_warm = times > rules_.heat.threshold / warm_divisor && place.chance >= least_chance;
     Successor successor = reach(place, rules_.is_draft || is_warm || is_cheap);
     successor.share = share;
     return successor;
@@ -169,10 +175,13 @@ class Explorer {
     const std::uint64_t runs = rules_.heat.branch_counts.get()[cpu::Heat::runs_of(place.pc)];
     const std::uint64_t jumps = rules_.heat.branch_counts.get()[cpu::Heat::jumps_of(place.pc)];
     node.is_profiled = runs >= telling_runs;
-    const float guess = target <= place.pc ? 0.9F : 0.5F;
+    const bool closes_loop = target <= place.pc;
+    const float guess = closes_loop ? 0.9F : 0.5F;
     const float share = node.is_profiled ? static_cast<float>(jumps) / static_cast<float>(runs) : guess;
-    if (row.op != Op::bra) node.next = reach_by_branch(after, runs - jumps, 1 - share, offset && *offset <= short_skip);
-    if (offset && !is_stuck(place, target)) node.taken = reach_by_branch(place.at(target), jumps, share, false);
+    if (row.op != Op::bra)
+      node.next = reach_by_branch(after, runs - jumps, 1 - share, offset && *offset <= short_skip, closes_loop);
+    if (offset && !is_stuck(place, target))
+      node.taken = reach_by_branch(place.at(target), jumps, share, false, closes_loop);
   }
 
   void connect(Node& node, const Place& place) {

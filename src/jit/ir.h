@@ -55,6 +55,8 @@ enum class Code : std::uint8_t {
   bit_and,
   bit_or,
   bit_xor,
+  shift_left,  // a byte, by `number`
+  shift_right,
   add_with_carry,        // left, right, carry
   subtract_with_borrow,  // left, right, carry (set for no borrow)
   rotate_left,           // value, carry
@@ -68,10 +70,10 @@ enum class Code : std::uint8_t {
   select,  // condition, yes, no
   page,    // byte * 256
   join,    // low byte + page
-  low,
+  low,     // of a word, or a bit as a byte
   high,
   index,        // word + byte, wrapping
-  offset,       // the same without wrapping
+  offset,       // word + word, without wrapping
   load,         // from the State, at index + `number`
   read_banked,  // from address index + `number`, through its window
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "jit/decimal_tables.h"
 #include "jit/ir_text.h"
 #include "jit/translator.h"
 
@@ -12,7 +13,7 @@ namespace test65::jit {
 namespace {
 
 /// A region this small is compiled again as part of those that reach it; a larger one is linked to.
-constexpr std::size_t max_copied_instructions = 48;
+constexpr std::size_t max_copied_instructions = 16;
 
 /// A loop is verified in stretches of about this length, so that a difference is shown near its cause.
 constexpr std::uint64_t verified_loop_cycles = 200;
@@ -201,6 +202,8 @@ const Jit::Compiled* Jit::compile(std::size_t max_instructions) {
     if (nodes.empty()) return nullptr;
     compiled.instructions = nodes.size();
     describe_code(nodes, compiled);
+    if (std::ranges::any_of(nodes, &Node::decimal) && !std::exchange(has_decimal_tables_, true))
+      fill_decimal_tables(state_);
     Region region = translate(nodes, state_, history_, compiled.assumptions, compiled.is_draft);
     if (mark_written_code(compiled)) continue;
     if (settings_.extra_pass) settings_.extra_pass(region);

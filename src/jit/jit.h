@@ -99,6 +99,7 @@ class Jit {
   std::size_t patience_ = least_patience;
   /// When the drafts are retired, by `statistics_.cycles`.
   std::uint64_t drafts_end_ = cpu::no_cycle_limit;
+  bool has_decimal_tables_ = false;
   bool is_running_ = false;
   bool has_run_ = false;
   Statistics statistics_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "jit/ir.h"
+
 namespace test65::jit {
 namespace {
 
@@ -145,6 +147,34 @@ void mark_loops(std::vector<Node>& nodes, const Predecessors& predecessors) {
   }
 }
 
+/// Copies the body of each short, straight loop that goes round many times. That spreads the cost of looking at the
+/// clock, and lets a carry stay in the host's flags. False if there is no such loop.
+bool unroll(std::vector<Node>& nodes) {
+  constexpr std::size_t unrolled_length = 16;
+  constexpr std::size_t max_rounds = 4;
+  const std::size_t count = nodes.size();
+  for (std::uint16_t head = 0; head < count; ++head) {
+    std::size_t last = head;
+    const auto is_straight = [&](const Node& node) {
+      return !node.taken && !node.other_opcode && node.next && node.next->node == last + 1 && !node.is_empty;
+    };
+    while (nodes[head].loop == head && is_straight(nodes[last]) && nodes[last + 1].loop == head) ++last;
+    const Node& latch = nodes[last];
+    if (!latch.taken || latch.taken->node != head || latch.taken->share < 0.95F || latch.other_opcode) continue;
+    const std::size_t length = last + 1 - head;
+    const std::size_t rounds = std::min(max_rounds, unrolled_length / length);
+    for (std::size_t round = 1; round < rounds && nodes.size() + length <= max_region_instructions; ++round) {
+      const std::size_t copy = nodes.size();
+      for (std::size_t at = 0; at < length; ++at) {
+        nodes.push_back(Node(nodes[head + at]));
+        if (at + 1 < length) nodes.back().next->node = static_cast<std::uint16_t>(copy + at + 1);
+      }
+      nodes[last].taken->node = static_cast<std::uint16_t>(copy);
+    }
+  }
+  return nodes.size() > count;
+}
+
 void mark_rarity(std::vector<Node>& nodes, const Predecessors& predecessors) {
   for (std::size_t index = 1; index < nodes.size(); ++index) {
     unsigned rarity = 0xFF;
@@ -179,6 +209,12 @@ void order_by_loops(std::vector<Node>& nodes) {
     predecessors = Predecessors(nodes);
   }
   mark_loops(nodes, predecessors);
+  if (unroll(nodes)) {
+    sort_in_reverse_post_order(nodes, 0);
+    predecessors = Predecessors(nodes);
+    for (Node& node : nodes) node.loop = node.outer_loop = no_node;
+    mark_loops(nodes, predecessors);
+  }
   mark_rarity(nodes, predecessors);
 }
 

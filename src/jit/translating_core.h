@@ -80,10 +80,10 @@ class TranslatingCore : public Builder {
     const std::optional<Value> word = memory.reload_as_word(low, high);
     return word ? *word : Builder::join(low, high);
   }
-  Value read(Value address, cpu::Purpose purpose) { return memory.read(address, purpose); }
+  Value read(Value address, cpu::Purpose purpose) { return last_read_ = memory.read(address, purpose); }
   void write(Value address, Value value, cpu::Purpose purpose) {
     emit_last_write();
-    outcome.last_write = memory.write(address, value, purpose);
+    outcome.last_write = memory.write(address, last_written_ = value, purpose);
   }
 
   void spend(unsigned count) { cycles += static_cast<std::int32_t>(count); }
@@ -123,6 +123,18 @@ class TranslatingCore : public Builder {
   Outcome outcome;
 
  private:
+  struct PushedFlags {
+    Value status;
+    Value carry;
+    Value overflow;
+    Value nz;
+    bool decimal = false;
+  };
+
+  void calculate_in_decimal(bool subtracts, Value operand);
+  void remember_pushed_flags();
+  void recall_pushed_flags();
+
   void store_flag(std::uint32_t offset, Value value) {
     emit({.code = Code::store, .number = offset, .arguments = {Value(), value}});
   }
@@ -130,6 +142,9 @@ class TranslatingCore : public Builder {
   cpu::Variant variant_;
   std::uint16_t pc_ = 0;
   bool decimal_ = false;
+  Value last_read_;
+  Value last_written_;
+  std::vector<PushedFlags> pushed_flags_;
 };
 
 }  // namespace test65::jit

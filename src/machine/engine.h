@@ -15,7 +15,7 @@ struct EngineSettings {
   /// A machine's first cycles are only interpreted, so that short runs never pay for starting the JIT.
   std::uint64_t warm_up_cycles = 200'000;
   /// Compiling an instruction costs about as much as interpreting it this often.
-  std::uint8_t hot_arrivals = 200;
+  std::uint16_t hot_arrivals = 400;
   jit::Settings jit{};
 };
 

@@ -16,6 +16,9 @@ constexpr std::uint16_t first_sim65_call = 0xFFF4;
 /// It has no magic number, so only its name selects it.
 constexpr std::string_view llvm_mos_sim_format = "llvm-mos-sim";
 
+/// It has no magic number, but no other file is by chance a chain of blocks that sets the reset vector.
+bool is_for_llvm_mos_sim(std::span<const std::uint8_t> file);
+
 struct ProgramFile {
   /// They go into RAM in this order.
   std::vector<Image> blocks{};

@@ -167,10 +167,11 @@ bool Allocator::flags_are_needed() const {
                              [&](std::size_t value) { return last_use_[value] > current_ && is_only_in_flags(value); });
 }
 
-void Allocator::release_flags() {
+void Allocator::release_flags(std::initializer_list<Condition> kept) {
   const std::uint16_t edge = region_.operations[current_].edge;
   // Saving one bit may evict another from its register; that one is spilled, so nothing is lost.
   for (const std::size_t value : in_flags_) {
+    if (std::ranges::count(kept, locations_[value].condition) > 0) continue;
     bool is_needed = last_use_[value] > current_;
     if (last_use_[value] == current_ && edge != no_edge) {
       liveness_.for_each_needed(region_.edges[edge],
@@ -183,7 +184,7 @@ void Allocator::release_flags() {
     }
     locations_[value].condition.reset();
   }
-  in_flags_.clear();
+  std::erase_if(in_flags_, [&](std::size_t value) { return !locations_[value].condition; });
   described_.reset();
 }
 

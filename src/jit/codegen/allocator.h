@@ -46,8 +46,8 @@ class Allocator {
   void note_condition(Value bit, Condition condition);
   /// Whether the flags hold the only copy of a bit that is needed later.
   bool flags_are_needed() const;
-  /// Saves such bits, and those of the operation's edge, before the flags are overwritten.
-  void release_flags();
+  /// Saves such bits, and those of the operation's edge, before all flags but those `kept` are overwritten.
+  void release_flags(std::initializer_list<Condition> kept = {});
   /// Declares that the sign and zero flags now describe the result.
   void flags_describe_result() { described_ = Value::result_of(current_); }
   bool flags_describe(Value value) const { return described_ == value; }

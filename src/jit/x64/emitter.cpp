@@ -66,7 +66,7 @@ class Emitter final : public codegen::RegionWriter {
       assembler_.jmp(asmjit::Imm(runtime_.dispatch + edge.other_region));
       return;
     }
-    add_cycles(edge.cycles);
+    if (edge.cycles != 0 || edge.kind == Edge::Kind::link) add_cycles(edge.cycles);
     if (edge.kind == Edge::Kind::exit) {
       assembler_.mov(x86::eax, static_cast<unsigned>(edge.exit));
       assembler_.jmp(asmjit::Imm(runtime_.leave));
@@ -152,9 +152,7 @@ class Emitter final : public codegen::RegionWriter {
     const Value value = operation.arguments[1];
     const Place place = allocator().place_of(value);
     if (operation.code == Code::store_word) {
-      // An immediate of 16 bits would stall some processors' decoders.
-      assembler_.mov(x86::eax, value.number());
-      assembler_.mov(at(state_pointer, index, operation.number, 2), x86::ax);
+      assembler_.mov(at(state_pointer, index, operation.number, 2), static_cast<std::int16_t>(value.number()));
     } else if (place.kind == Place::Kind::condition) {
       assembler_.set(x86::CondCode(place.number), at(state_pointer, index, operation.number));
     } else {

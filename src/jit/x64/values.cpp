@@ -54,9 +54,22 @@ void ValueWriter::write_binary(Id instruction, const Operation& operation) {
   allocator_.flags_describe_result();
 }
 
+void ValueWriter::write_shift(Id instruction, const Operation& operation) {
+  const Register result = allocator_.define_from(operation.arguments[0]);
+  allocator_.release_flags();
+  assembler_.emit(instruction, low8(result), operation.number);
+}
+
 void ValueWriter::write_add(const Operation& operation) {
   if (!allocator_.flags_are_needed()) {
     write_binary(Id::kIdAdd, operation);
+    return;
+  }
+  if (const Value step = operation.arguments[1]; step.is(1) || step.is(0xFF)) {
+    const Register result = allocator_.define_from(operation.arguments[0]);
+    allocator_.release_flags({codegen::Condition(CondCode::kC), codegen::Condition(CondCode::kNC)});
+    assembler_.emit(step.is(1) ? Id::kIdInc : Id::kIdDec, low8(result));
+    allocator_.flags_describe_result();
     return;
   }
   const x86::Mem sum = sum_of(operation.arguments[0], operation.arguments[1]);
@@ -177,6 +190,8 @@ void ValueWriter::write(const Operation& operation) {
     case Code::bit_and: write_binary(Id::kIdAnd, operation); break;
     case Code::bit_or: write_binary(Id::kIdOr, operation); break;
     case Code::bit_xor: write_binary(Id::kIdXor, operation); break;
+    case Code::shift_left: write_shift(Id::kIdShl, operation); break;
+    case Code::shift_right: write_shift(Id::kIdShr, operation); break;
     case Code::add_with_carry:
     case Code::subtract_with_borrow: write_sum(operation); break;
     case Code::rotate_left:

@@ -26,6 +26,7 @@ class ValueWriter {
   void define_as(x86::CondCode condition) { allocator_.define_as(codegen::Condition(condition)); }
   x86::Mem sum_of(Value left, Value right);
   void write_binary(x86::Inst::Id instruction, const Operation& operation);
+  void write_shift(x86::Inst::Id instruction, const Operation& operation);
   void write_add(const Operation& operation);
   bool load_carry(Value carry, bool as_borrow);
   void write_sum(const Operation& operation);

@@ -18,6 +18,19 @@ ProgramFile read(const ImageFile& file) {
 
 }  // namespace
 
+bool is_for_llvm_mos_sim(std::span<const std::uint8_t> file) {
+  constexpr std::size_t header_size = 4;
+  bool sets_vector = false;
+  while (file.size() >= header_size) {
+    const std::size_t address = file[0] | std::size_t{file[1]} << 8;
+    const std::size_t size = file[2] | std::size_t{file[3]} << 8;
+    if (header_size + size > file.size() || address + size > 0x10000) return false;
+    sets_vector = sets_vector || (address <= reset_vector && address + size >= reset_vector + 2U);
+    file = file.subspan(header_size + size);
+  }
+  return file.empty() && sets_vector;
+}
+
 extern constinit const ImageReader llvm_mos_sim_image = {llvm_mos_sim_format, nullptr, read};
 
 }  // namespace test65::program

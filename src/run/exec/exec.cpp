@@ -23,12 +23,8 @@ constexpr int abort_status = 134;
 program::ProgramFile read_program(const ExecOptions& options) {
   const std::string& path = options.command.front();
   const Bytes file = read_bytes(path);
-  if (options.format.empty() && !options.load_address) {
-    try {
-      return program::read_program_file(path, file, {.format = std::string(program::llvm_mos_sim_format)});
-    } catch (const FileError&) {
-      // It has no magic number, but no other file is by chance a chain of blocks that sets the reset vector.
-    }
+  if (options.format.empty() && !options.load_address && program::is_for_llvm_mos_sim(file)) {
+    return program::read_program_file(path, file, {.format = std::string(program::llvm_mos_sim_format)});
   }
   program::ProgramFile program =
       program::read_program_file(path, file, {{options.load_address}, options.format, "--format prg"});
