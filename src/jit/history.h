@@ -1,7 +1,7 @@
 #pragma once
 
-// What the JIT has learnt about a machine's memory. Traps are not forgotten, so each costs one recompilation however
-// many tests set and clear the same trap. Traps on data writes are the exception, since they cover nearly everything.
+// What the JIT has learnt about a machine's memory. A trap is remembered long after it has gone, so it costs one
+// recompilation however many short tests set and clear it. Traps on data writes are not, as they cover nearly all.
 
 #include <algorithm>
 #include <unordered_map>

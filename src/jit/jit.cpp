@@ -20,7 +20,15 @@ constexpr std::uint64_t verified_loop_cycles = 200;
 /// About how many instructions can be stepped in the time that it takes to compile one.
 constexpr std::size_t steps_per_compiled_instruction = 20;
 
-constexpr std::uint8_t owner_traps = mark::read | mark::write | mark::pause;
+/// Needless tests for traps waste, in about this many cycles, the time that it takes to compile an instruction twice:
+/// without them, and with them again for the next test.
+constexpr std::uint64_t cycles_to_repay_instruction = 50'000;
+
+/// Looking at every trap takes a small part of the time that this many cycles do.
+constexpr std::uint64_t first_trap_review = 4'000'000;
+
+constexpr std::uint8_t access_traps = mark::read | mark::write;
+constexpr std::uint8_t owner_traps = access_traps | mark::pause;
 
 template <typename List, typename Item>
 bool contains(const List& list, const Item& item) {
@@ -44,22 +52,42 @@ Jit::~Jit() {
   if (settings_.on_finished) settings_.on_finished(statistics_);
 }
 
-void Jit::learn_traps() {
+/// True if a mark was dropped, since its read or write trap has gone.
+bool Jit::learn_traps() {
+  std::uint8_t dropped = 0;
   for (std::size_t page = 0; page < cpu::page_count; ++page) {
     std::uint8_t any = 0;
     for (std::size_t address = page * cpu::page_size; address < (page + 1) * cpu::page_size; ++address) {
-      any |= history_.marks[address] = state_.traps[address] & owner_traps;
+      std::uint8_t& marks = history_.marks[address];
+      const std::uint8_t traps = state_.traps[address] & owner_traps;
+      dropped |= static_cast<std::uint8_t>(marks & access_traps & ~traps);
+      marks = static_cast<std::uint8_t>((marks & ~access_traps) | traps);
+      any |= traps;
     }
     history_.pages_with_read_traps[page] = (any & mark::read) != 0;
     history_.pages_with_write_traps[page] = (any & mark::write) != 0;
   }
   for (std::uint16_t address = 0; address < state_.first_plain_ram; ++address) history_.marks[address] |= mark::changes;
   data_write_traps_changed();
+  return dropped != 0;
+}
+
+/// Each wait is twice the last, so a program that keeps losing traps is recompiled only a few times.
+void Jit::forget_removed_traps() {
+  const std::uint64_t waited = statistics_.cycles - traps_added_at_;
+  if (waited < std::max(next_trap_review_, first_trap_review)) return;
+  next_trap_review_ = 0;
+  for (const auto& [key, region] : regions_) next_trap_review_ += cycles_to_repay_instruction * region.instructions;
+  if (waited < next_trap_review_) return;
+  next_trap_review_ = 2 * waited;
+  may_have_stale_marks_ = false;
+  if (learn_traps()) retire_all();
 }
 
 cpu::Pause Jit::run(std::uint64_t limit) {
-  const std::array duties = {state_.tracked_stack != cpu::no_tracked_calls, state_.address_counts != nullptr,
-                             state_.opcode_counts != nullptr};
+  if (may_have_stale_marks_) forget_removed_traps();
+  const unsigned duties = (state_.tracked_stack != cpu::no_tracked_calls ? 1 : 0) |
+                          (state_.address_counts != nullptr ? 2 : 0) | (state_.opcode_counts != nullptr ? 4 : 0);
   if (std::exchange(duties_, duties) != duties) retire_all();
   while (!is_near(state_, limit)) {
     if ((state_.traps[state_.pc] & cpu::trap::pause) != 0) return cpu::Pause::step;
@@ -204,6 +232,7 @@ void Jit::install(Region& region, Compiled& compiled) {
     const bool is_ram = state_.bank_at(address) == cpu::ram_bank;
     if (is_ram && !history_.has(address, mark::changes)) state_.traps[address] |= cpu::trap::code;
   }
+  has_banked_code_ = has_banked_code_ || !compiled.assumptions.banks.empty();
   unchecked_writes_ |= compiled.assumptions.unchecked_writes;
   ++statistics_.compiled;
   patience_ += steps_per_compiled_instruction * compiled.instructions;
@@ -255,6 +284,10 @@ void Jit::traps_added(std::uint16_t address, std::uint8_t traps) {
   const std::size_t page = address / cpu::page_size;
   const auto added = static_cast<std::uint8_t>(traps & owner_traps & ~history_.marks[address]);
   history_.marks[address] |= added;
+  if ((traps & access_traps) != 0) {
+    traps_added_at_ = statistics_.cycles;
+    next_trap_review_ = 0;
+  }
   if ((traps & mark::pause) != 0) links_[link_key(address, false)] = links_[link_key(address, true)] = no_code;
   if ((added & cpu::trap::fetch) != 0 && history_.has(address, mark::pause)) retire_code_at(address);
   if ((added & mark::read) != 0) {

@@ -5,7 +5,7 @@
 //   auto jit = Jit::create(state, heat, {});
 //   jit->run(limit);
 //
-// The State's owner reports each new trap, and each change to a byte that has a code trap.
+// The State's owner reports each trap that comes or goes, and each change to a byte that has a code trap.
 
 #include <memory>
 #include <span>
@@ -38,8 +38,12 @@ class Jit {
   void run_one();
 
   void traps_added(std::uint16_t address, std::uint8_t traps);
+  void traps_removed() { may_have_stale_marks_ = true; }
   void data_write_traps_changed();
   void code_changed(std::uint16_t address);
+
+  /// Data is read through the windows, so only code in a bank cannot go on after a switch. Nor can the verifier.
+  bool must_leave_on_bank_switch() const { return has_banked_code_ || verifier_ != nullptr; }
 
   /// The pages that compiled code may have written without a trap since the last call.
   cpu::PageSet take_written_pages();
@@ -67,7 +71,8 @@ class Jit {
   void install(Region& region, Compiled& compiled);
   Exit enter(CodeOffset entry, std::uint64_t cycles);
   Exit enter_unlinked(const Compiled& region, std::uint64_t cycles);
-  void learn_traps();
+  bool learn_traps();
+  void forget_removed_traps();
   void meet_changed_opcode();
   void forget_code();
   void describe_code(std::span<const Node> nodes, Compiled& compiled);
@@ -87,11 +92,17 @@ class Jit {
   std::unique_ptr<Verifier> verifier_;
   /// One key has a region for each set of banks that it was reached with.
   std::unordered_multimap<std::uint32_t, Compiled> regions_;
-  /// Whether the regions track calls, count addresses and count opcodes.
-  std::array<bool, 3> duties_{};
+  /// A bit each for whether the regions track calls, count addresses and count opcodes.
+  unsigned duties_ = 0;
+  bool has_banked_code_ = false;
   cpu::PageSet unchecked_writes_;
   /// How many more opcodes may be stepped for lack of room in the history, before starting afresh is cheaper.
   std::size_t patience_ = least_patience;
+  bool may_have_stale_marks_ = false;
+  /// What `statistics_.cycles` was when a read or write trap was last added.
+  std::uint64_t traps_added_at_ = 0;
+  /// How many cycles after that to ask next whether forgetting traps would pay.
+  std::uint64_t next_trap_review_ = 0;
   bool has_run_ = false;
   Statistics statistics_;
 };

@@ -34,11 +34,8 @@ class C64Map final : public MemoryMap {
     state.make_banked(io_start, io_size, io_size);
     state.make_banked(kernal_start, rom_size, rom_size);
     state.first_plain_ram = port_register + 1;
-    state.traps[direction_register] |= cpu::trap::write;
-    state.traps[port_register] |= cpu::trap::write;
-    for (std::size_t address = io_start; address < io_start + io_size; ++address) {
-      state.traps[address] |= cpu::trap::write;
-    }
+    trap_writes(state, direction_register, port_register + 1);
+    trap_writes(state, io_start, io_start + io_size);
   }
 
   void reset() override {
@@ -83,20 +80,22 @@ class C64Map final : public MemoryMap {
     // A line set to input floats high.
     const unsigned mode = (state_.ram[port_register] | ~unsigned{state_.ram[direction_register]}) & 7;
     if (std::exchange(mode_, mode) == mode) return false;
-    show_rom(basic_start, basic_, (mode & (loram | hiram)) == (loram | hiram));
-    show_rom(kernal_start, kernal_, (mode & hiram) != 0);
+    show_rom<rom_size>(basic_start, basic_, (mode & (loram | hiram)) == (loram | hiram));
+    show_rom<rom_size>(kernal_start, kernal_, (mode & hiram) != 0);
     const bool has_chips = (mode & (loram | hiram)) != 0;
     if (has_chips && (mode & charen) != 0) {
       state_.map(io_start, io_size, io_.data(), cpu::device_bank);
     } else {
-      show_rom(io_start, characters_, has_chips);
+      show_rom<io_size>(io_start, characters_, has_chips);
     }
     return true;
   }
 
+  /// A fixed size makes this a few stores.
+  template <std::size_t size>
   void show_rom(std::uint16_t address, const Rom& rom, bool visible) {
     const std::uint8_t* bytes = visible ? rom.bytes.data() : &state_.ram[address];
-    state_.map(address, rom.bytes.size(), bytes, visible ? rom.bank : cpu::ram_bank);
+    state_.map(address, size, bytes, visible ? rom.bank : cpu::ram_bank);
   }
 
   cpu::State& state_;

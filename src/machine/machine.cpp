@@ -108,7 +108,9 @@ void Machine::restore_page(std::size_t page, const Page& bytes, std::uint8_t cle
 
 void Machine::toggle_traps(std::uint16_t address, std::uint8_t traps) {
   const auto added = static_cast<std::uint8_t>((state_->traps[address] ^= traps) & traps);
-  if (jit::Jit* jit = engine_.jit(); jit != nullptr && added != 0) jit->traps_added(address, added);
+  jit::Jit* jit = engine_.jit();
+  if (jit != nullptr && added != 0) jit->traps_added(address, added);
+  if (jit != nullptr && (traps & ~added & (watch::reads | watch::writes)) != 0) jit->traps_removed();
 }
 
 bool Machine::add_traps(std::uint16_t address, std::uint8_t traps) {
@@ -132,8 +134,8 @@ void Machine::watch(std::uint16_t address, std::uint8_t accesses) {
 }
 
 void Machine::stop_watching(std::uint16_t address) {
-  // The pause may also be a mock's or a stop's, and a board needs its write traps.
-  remove_traps(address, map_ ? watch::reads : watch::reads | watch::writes);
+  // The pause may also be a mock's or a stop's.
+  remove_traps(address, map_ && map_->traps_writes_at(address) ? watch::reads : watch::reads | watch::writes);
 }
 
 void Machine::watch_always(std::span<const std::uint8_t, cpu::address_count> accesses) {
@@ -222,8 +224,10 @@ bool Machine::trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purp
 bool Machine::write(std::uint16_t address, std::uint8_t value, bool is_modified) {
   if (!map_ || (state_->traps[address] & cpu::trap::write) == 0) return write_ram(address, value);
   const MemoryMap::Written written = map_->write(address, value, is_modified);
-  if (written.switched_banks) banks_changed();
-  return (!written.is_taken && write_ram(address, value)) || written.switched_banks;
+  const bool changes_code = !written.is_taken && write_ram(address, value);
+  if (!written.switched_banks) return changes_code;
+  banks_changed();
+  return changes_code || (engine_.jit() != nullptr && engine_.jit()->must_leave_on_bank_switch());
 }
 
 bool Machine::write_ram(std::uint16_t address, std::uint8_t value) {

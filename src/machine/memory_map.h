@@ -2,6 +2,7 @@
 
 // What a system puts where in the address space, beyond plain RAM.
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -39,6 +40,26 @@ class MemoryMap {
   virtual void restore(std::span<const std::uint8_t> saved) = 0;
 
   virtual Written write(std::uint16_t address, std::uint8_t value, bool is_modified) = 0;
+
+  /// Such a trap must stay when a watch of the address ends.
+  bool traps_writes_at(std::uint16_t address) const {
+    return std::ranges::any_of(trapped_,
+                               [&](const auto& range) { return address >= range.first && address < range.second; });
+  }
+
+ protected:
+  static void add_traps(cpu::State& state, std::size_t begin, std::size_t end, std::uint8_t traps) {
+    for (std::uint8_t& trapped : std::span(state.traps).subspan(begin, end - begin)) trapped |= traps;
+  }
+
+  /// Has the writes to [begin, end) come to `write`.
+  void trap_writes(cpu::State& state, std::size_t begin, std::size_t end) {
+    add_traps(state, begin, end, cpu::trap::write);
+    trapped_.emplace_back(begin, end);
+  }
+
+ private:
+  std::vector<std::pair<std::size_t, std::size_t>> trapped_;
 };
 
 /// Page N of its ROM is bank N + 1. The ROM must outlive the map.

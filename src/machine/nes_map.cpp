@@ -21,12 +21,12 @@ class NesMap final : public MemoryMap {
     state.has_read_traps = true;
     trap_mirror(ram_size, picture_ports);
     trap_mirror(picture_ports + picture_port_count, nes::mirrors_end);
-    trap(unconnected, cartridge_ram, cpu::trap::write);
+    trap_writes(state, unconnected, cartridge_ram);
     if (!cartridge) return;
     state.make_banked(nes::rom_start, cpu::address_count - nes::rom_start, nes::page_size);
-    trap(nes::rom_start, cpu::address_count, cpu::trap::write);
+    trap_writes(state, nes::rom_start, cpu::address_count);
     for (std::uint16_t address = cartridge_ram; address < nes::rom_start; ++address) {
-      if (cartridge->mapper.has_register_at(address)) state.traps[address] |= cpu::trap::write;
+      if (cartridge->mapper.has_register_at(address)) trap_writes(state, address, address + 1U);
     }
   }
 
@@ -65,18 +65,17 @@ class NesMap final : public MemoryMap {
   }
 
  private:
-  void trap(std::size_t begin, std::size_t end, std::uint8_t traps) {
-    for (std::uint8_t& trapped : std::span(state_.traps).subspan(begin, end - begin)) trapped |= traps;
-  }
-
   void trap_mirror(std::size_t begin, std::size_t end) {
-    trap(begin, end, cpu::trap::fetch | cpu::trap::write);
-    trap(begin + 1 - cpu::max_instruction_length, begin, cpu::trap::edge);
+    trap_writes(state_, begin, end);
+    add_traps(state_, begin, end, cpu::trap::fetch);
+    add_traps(state_, begin + 1 - cpu::max_instruction_length, begin, cpu::trap::edge);
   }
 
   bool switch_banks() {
+    if (!cartridge_) return false;
     bool has_switched = false;
-    for (std::size_t slot = 0; cartridge_ && slot < mapper_.pages().size(); ++slot) {
+#pragma GCC unroll 4
+    for (std::size_t slot = 0; slot < mapper_.pages().size(); ++slot) {
       const auto address = static_cast<std::uint16_t>(nes::rom_start + slot * nes::page_size);
       const std::size_t page = mapper_.pages()[slot];
       const auto bank = static_cast<cpu::BankId>(page + 1);

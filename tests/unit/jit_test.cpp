@@ -67,6 +67,40 @@ TEST_F(JitTest, CodeSurvivesAResetAndABankSwitch) {
   EXPECT_EQ(machine.jit_statistics().compiled, 2);
 }
 
+TEST_F(JitTest, CodeGoesOnAfterASwitchThatChangesOnlyItsData) {
+  machine.load(0xE000, Code{1});
+  machine.load_rom(0xE000, Code{2});
+  // LDX $E000 / LDA #$35 / STA $01 / LDY $E000
+  machine.load(0x1000, Code{0xAE, 0x00, 0xE0, 0xA9, 0x35, 0x85, 0x01, 0xAC, 0x00, 0xE0});
+  run_from(0x1000);
+  EXPECT_EQ(machine.state().x, 2);
+  EXPECT_EQ(machine.state().y, 1);
+  EXPECT_EQ(machine.jit_statistics().compiled, 1);
+}
+
+TEST_F(JitTest, AWatchThatEndsLeavesOnlyTheBoardsTraps) {
+  for (const std::uint16_t address : std::array<std::uint16_t, 2>{0x0001, 0x0030}) {
+    machine.watch(address, machine::watch::writes);
+    machine.stop_watching(address);
+    EXPECT_EQ((machine.state().traps[address] & cpu::trap::write) != 0, address == 1);
+  }
+}
+
+TEST_F(JitTest, ATrapThatHasGoneIsForgottenOnlyInALongRun) {
+  machine.load(0x1000, Code{0xA5, 0x30, 0xE8, 0x4C, 0x00, 0x10});  // LDA $30 / INX / JMP
+  const auto retired_after = [&](int millions_of_cycles) {
+    machine.reset();
+    machine.watch(0x30, machine::watch::reads);
+    machine.state().pc = 0x1000;
+    machine.run(10'000);
+    machine.stop_watching(0x30);
+    for (int slice = 0; slice < millions_of_cycles; ++slice) machine.run(machine.state().cycles + 1'000'000);
+    return machine.jit_statistics().retired;
+  };
+  for (int test = 0; test < 20; ++test) EXPECT_EQ(retired_after(1), 0);
+  EXPECT_GT(retired_after(20), 0);
+}
+
 TEST_F(JitTest, AResetUndoesWhatCompiledCodeWrote) {
   machine.load(0x1000, Code{0xA9, 7, 0x8D, 0x00, 0x40, 0x9D, 0xF0, 0x50, 0xE8, 0xD0, 0xFA});
   run_from(0x1000);
