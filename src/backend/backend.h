@@ -38,10 +38,12 @@ class CallPoint {
 };
 
 struct CallRequest {
-  /// How it ends. The addresses below are the values of its expressions.
+  /// How it ends. The addresses and banks below are what its own come to this time.
   const model::Call& rules;
   std::uint16_t target = 0;
   std::optional<std::uint16_t> stop_address{};
+  model::Bank target_bank = rules.target_bank;
+  model::Bank stop_bank = rules.stop_bank;
   std::uint64_t cycle_limit = cpu::no_cycle_limit;
   std::optional<std::vector<model::AddressRange>> allowed_writes{};
   /// If set, called before each instruction at which the contract's interrupt could come.

@@ -4,15 +4,17 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
+#include <vector>
 
-#include "backend/sim/monitor.h"
+#include "backend/backend.h"
 
 namespace test65::backend {
 
 struct Interventions {
-  /// What happens when PC arrives at an address, in this order. The machine pauses there.
+  /// What happens when PC arrives at an address in a bank, in this order. The machine pauses there.
   struct AtAddress {
+    std::uint16_t address = 0;
+    model::Bank bank = model::any_bank;
     bool raises_nmi = false;
     bool raises_irq = false;
     const model::Mock* mock = nullptr;
@@ -20,27 +22,32 @@ struct Interventions {
     std::size_t times_mocked = 0;
   };
 
-  /// Those for the bank, and those for any. Each is null if there is none.
-  std::array<AtAddress*, 2> at(std::uint16_t address, model::Bank bank) {
-    const auto find = [&](model::Bank wanted) {
-      const auto found = addresses.find(place_key(address, wanted));
-      return found == addresses.end() ? nullptr : &found->second;
-    };
-    return {find(bank), find(model::any_bank)};
-  }
+  /// What those for one bank and those for any come to.
+  struct Arrival {
+    bool raises_nmi = false;
+    bool raises_irq = false;
+    /// Null if there is no mock.
+    AtAddress* mocked = nullptr;
+  };
 
-  bool raises(model::Interrupt kind, std::uint16_t address, model::Bank bank) {
-    return std::ranges::any_of(at(address, bank), [&](const AtAddress* there) {
-      return there != nullptr && (kind == model::Interrupt::nmi ? there->raises_nmi : there->raises_irq);
-    });
-  }
-
-  /// Null if there is none.
-  AtAddress* mock_at(std::uint16_t address, model::Bank bank) {
-    for (AtAddress* there : at(address, bank)) {
-      if (there != nullptr && there->mock != nullptr) return there;
+  /// Adds one if there is none.
+  AtAddress& at(std::uint16_t address, model::Bank bank) {
+    auto there = first_from(address);
+    for (; there != by_address_.end() && there->address == address; ++there) {
+      if (there->bank == bank) return *there;
     }
-    return nullptr;
+    return *by_address_.insert(there, {address, bank});
+  }
+
+  Arrival on_arrival(std::uint16_t address, model::Bank bank) {
+    Arrival arrival;
+    for (auto there = first_from(address); there != by_address_.end() && there->address == address; ++there) {
+      if (there->bank != bank && there->bank != model::any_bank) continue;
+      arrival.raises_nmi |= there->raises_nmi;
+      arrival.raises_irq |= there->raises_irq;
+      if (there->mock != nullptr && (arrival.mocked == nullptr || there->bank == bank)) arrival.mocked = &*there;
+    }
+    return arrival;
   }
 
   /// The cycle of the first timed interrupt that could be taken.
@@ -55,15 +62,20 @@ struct Interventions {
     return timed.extract(next).mapped();
   }
 
-  std::unordered_map<std::uint32_t, AtAddress> addresses;
   /// By the cycle from which each is due.
   std::multimap<std::uint64_t, model::Interrupt> timed;
 
  private:
+  std::vector<AtAddress>::iterator first_from(std::uint16_t address) {
+    return std::ranges::lower_bound(by_address_, address, {}, &AtAddress::address);
+  }
+
   decltype(timed)::const_iterator first_unmasked(bool is_masked) const {
     return std::ranges::find_if(timed,
                                 [&](const auto& entry) { return !is_masked || entry.second == model::Interrupt::nmi; });
   }
+
+  std::vector<AtAddress> by_address_;
 };
 
 }  // namespace test65::backend

@@ -17,6 +17,10 @@ constexpr std::uint8_t is_rom = 1U << model::violation_count;
 
 constexpr std::uint16_t stack_bottom = 0x100;
 
+constexpr std::uint32_t place_key(std::uint16_t address, model::Bank bank) {
+  return address | std::uint32_t{bank} << 16;
+}
+
 /// Uninitialized bytes are also watched for the write that ends that.
 std::uint8_t accesses_checked(Kind kind, const model::Rules& rules) {
   const bool checks_fetches =
@@ -71,9 +75,9 @@ void Monitor::reset(bool keeps_memory) {
   machine_.state().pauses = rules_->forbids_undocumented ? cpu::pause_before::undocumented : 0;
 }
 
-void Monitor::restore(Snapshot snapshot) {
-  ports_ = std::move(snapshot.ports);
-  call = std::move(snapshot.call);
+void Monitor::restore(const Snapshot& snapshot) {
+  ports_ = snapshot.ports;
+  call = snapshot.call;
   forget_initialized(snapshot.initialized);
 }
 
@@ -125,7 +129,7 @@ void Monitor::begin_call(const std::optional<std::vector<model::AddressRange>>& 
   set_contract(allowed_writes);
 }
 
-void Monitor::note_arrival() {
+void Monitor::count_arrival() {
   const cpu::State& state = machine_.state();
   const auto note = [&](Port* port) {
     if (port != nullptr && port->accesses.arrivals++ < port->opening)
@@ -141,7 +145,7 @@ void Monitor::note_fetch() {
   if ((state.traps[state.pc] & cpu::trap::read) != 0) on_read(machine_.home_of(state.pc), Purpose::fetch);
 }
 
-Monitor::Port* Monitor::port_at(std::uint32_t key) {
+inline Monitor::Port* Monitor::port_at(std::uint32_t key) {
   if (ports_.empty()) return nullptr;
   const auto found = ports_.find(key);
   return found == ports_.end() ? nullptr : &found->second;
@@ -235,6 +239,11 @@ std::optional<std::uint8_t> Monitor::on_read(std::uint16_t address, Purpose purp
 bool Monitor::on_write(std::uint16_t address, std::uint8_t value, Purpose purpose) {
   // Most writes to a board's registers.
   if (purpose == Purpose::data && marks_at(address) == 0 && !contract_ && port_at(address) == nullptr) return true;
+  return note_write(address, value, purpose);
+}
+
+/// Kept out of `on_write`, whose quick way then saves no registers.
+[[gnu::noinline]] bool Monitor::note_write(std::uint16_t address, std::uint8_t value, Purpose purpose) {
   check({address, value, purpose, true});
   initialize(address);
   if (purpose == Purpose::stack) {

@@ -10,10 +10,6 @@
 
 namespace test65::backend {
 
-constexpr std::uint32_t place_key(std::uint16_t address, model::Bank bank) {
-  return address | std::uint32_t{bank} << 16;
-}
-
 class Monitor final : private machine::Observer {
  public:
   struct Port {
@@ -57,7 +53,7 @@ class Monitor final : private machine::Observer {
   /// must be restored with it.
   void reset(bool keeps_memory);
   Snapshot snapshot() const { return {ports_, call, initialized_.size()}; }
-  void restore(Snapshot snapshot);
+  void restore(const Snapshot& snapshot);
 
   void feed_reads(const model::FeedReads& feed, Bytes values);
   void watch(const model::Watch& watch);
@@ -66,7 +62,9 @@ class Monitor final : private machine::Observer {
   void begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes);
   /// After a restore in the middle of a call. Setting a contract is slow, so a restore alone leaves it.
   void resume_call() { set_contract(call.allowed_writes); }
-  void note_arrival();
+  void note_arrival() {
+    if (!ports_.empty()) count_arrival();
+  }
   /// For an instruction that counts as run, and is not.
   void note_fetch();
   void note_stack(int stack) { call.lowest_stack = std::min(call.lowest_stack, stack - 0x100 * call.stack_wraps); }
@@ -86,6 +84,8 @@ class Monitor final : private machine::Observer {
 
   std::uint8_t marks_at(std::uint16_t address) const { return marks_.empty() ? 0 : marks_[address]; }
   Port* port_at(std::uint32_t key);
+  void count_arrival();
+  bool note_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose);
   bool breaks(model::Violation kind, const cpu::Access& access) const;
   void check(const cpu::Access& access);
   void initialize(std::uint16_t address);

@@ -1,5 +1,6 @@
 #include "backend/sim/sim.h"
 
+#include "backend/sim/checkpoint.h"
 #include "backend/sim/sim_call.h"
 
 namespace test65::backend {
@@ -85,11 +86,8 @@ class Sim final : public Backend {
   }
 
   std::function<void(std::uint64_t)> checkpoint() override {
-    return [this, machine = machine_->snapshot(), monitor = monitor_->snapshot(),
-            interventions = interventions_](std::uint64_t cycles) {
-      machine_->restore(machine);
-      monitor_->restore(monitor);
-      interventions_ = interventions;
+    return [this, saved = Checkpoint(*machine_, *monitor_, interventions_)](std::uint64_t cycles) {
+      saved.restore();
       machine_->state().cycles = cycles;
     };
   }
@@ -128,7 +126,7 @@ class Sim final : public Backend {
   Interventions::AtAddress& intervene_at(std::uint16_t address, model::Bank bank) {
     address = machine_->home_of(address);
     machine_->add_pause(address);
-    return interventions_.addresses[place_key(address, bank)];
+    return interventions_.at(address, bank);
   }
 
   void hand_in_counts() {

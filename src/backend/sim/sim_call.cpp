@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "backend/sim/checkpoint.h"
 #include "backend/sim/open_calls.h"
 
 namespace test65::backend {
@@ -41,7 +42,7 @@ class CallRunner final : private CallPoint {
     if (rules_.handler) {
       observed([&] { return enter_handler(*rules_.handler); });
     } else {
-      if (rules_.target_bank != model::any_bank) machine_.show(request.target, rules_.target_bank);
+      if (request.target_bank != model::any_bank) machine_.show(request.target, request.target_bank);
       state_.pc = request.target;
     }
   }
@@ -61,16 +62,12 @@ class CallRunner final : private CallPoint {
   const Step& step() const override { return step_; }
 
   void try_interrupt(const std::function<void(const CallResult&)>& rest) override {
-    const machine::Snapshot machine = machine_.snapshot();
-    Monitor::Snapshot monitor = monitor_.snapshot();
-    Interventions interventions = context_.interventions;
+    const Checkpoint undisturbed(machine_, monitor_, context_.interventions);
     CallRunner disturbed(*this);
     disturbed.take_contract_interrupt();
     rest(disturbed.run());
-    machine_.restore(machine);
-    monitor_.restore(std::move(monitor));
+    undisturbed.restore();
     monitor_.resume_call();
-    context_.interventions = std::move(interventions);
   }
 
   std::nullopt_t take_contract_interrupt() {
@@ -117,11 +114,10 @@ class CallRunner final : private CallPoint {
     choose_pauses();
     if (!is_seen()) event_.reset();
     const cpu::Pause pause = is_seen() || visits_points_ ? cpu::Pause::step : run_fast();
-    step_ = next_step(state_);
-    if (monitor_.call.has_fault) return End::broke_rule;
-    if (pause == cpu::Pause::stuck && !can_be_interrupted()) return End::jumped_to_itself;
-    if (state_.cycles > request_.cycle_limit) return End::too_many_cycles;
-    if (const std::optional<End> end = check_place()) return end;
+    if (const std::optional<End> end = check_pause(pause)) {
+      step_ = end == End::no_caller && event_ ? event_->step : next_step(state_);
+      return end;
+    }
     if (pause != cpu::Pause::step) return std::nullopt;
 
     const std::optional<End> end = observed([&] { return arrive(); });
@@ -131,18 +127,18 @@ class CallRunner final : private CallPoint {
     return End::too_many_cycles;
   }
 
-  std::optional<End> check_place() {
+  std::optional<End> check_pause(cpu::Pause pause) {
+    if (monitor_.call.has_fault) return End::broke_rule;
+    if (pause == cpu::Pause::stuck && !can_be_interrupted()) return End::jumped_to_itself;
+    if (state_.cycles > request_.cycle_limit) return End::too_many_cycles;
     const bool may_stop =
         std::exchange(can_stop_, true) && (rules_.stops_after_any_step || !calls_.handler_stack(state_.s));
     if (may_stop && state_.pc == request_.stop_address &&
-        (rules_.stop_bank == model::any_bank || rules_.stop_bank == bank())) {
+        (request_.stop_bank == model::any_bank || request_.stop_bank == bank())) {
       if (stage_ == ArrivalStage::just_arrived) monitor_.note_arrival();
       return End::reached_stop;
     }
-    if (state_.pc == rules_.caller) {
-      if (event_) step_ = event_->step;
-      return End::no_caller;
-    }
+    if (state_.pc == rules_.caller) return End::no_caller;
     return instructions_left() == 0 ? std::optional(End::too_many_instructions) : std::nullopt;
   }
 
@@ -171,25 +167,27 @@ class CallRunner final : private CallPoint {
 
   model::Bank bank() const { return state_.bank_at(state_.pc); }
 
-  bool is_raised_here(Interrupt kind) const {
-    return (kind == Interrupt::nmi || !state_.interrupt_disable) &&
-           context_.interventions.raises(kind, machine_.home_of(state_.pc), bank());
+  Interventions::Arrival interventions_here() const {
+    Interventions::Arrival here = context_.interventions.on_arrival(machine_.home_of(state_.pc), bank());
+    here.raises_irq = here.raises_irq && !state_.interrupt_disable;
+    return here;
   }
 
   /// Whether a processor that goes round and round at PC can still be got out.
   bool can_be_interrupted() const {
-    return context_.interventions.next_cycle(state_.interrupt_disable) || is_raised_here(Interrupt::nmi) ||
-           is_raised_here(Interrupt::irq);
+    const Interventions::Arrival here = interventions_here();
+    return context_.interventions.next_cycle(state_.interrupt_disable) || here.raises_nmi || here.raises_irq;
   }
 
   /// Takes an interrupt, runs a mock or runs an instruction.
   std::optional<End> arrive() {
     const auto reaches = [&](ArrivalStage stage) { return std::exchange(stage_, std::max(stage_, stage)) < stage; };
     if (reaches(ArrivalStage::counted)) monitor_.note_arrival();
-    if (reaches(ArrivalStage::after_nmi) && is_raised_here(Interrupt::nmi)) return interrupt(Interrupt::nmi);
-    if (reaches(ArrivalStage::after_irq) && is_raised_here(Interrupt::irq)) return interrupt(Interrupt::irq);
-    if (Interventions::AtAddress* mocked = context_.interventions.mock_at(machine_.home_of(state_.pc), bank()))
-      return run_mock(*mocked);
+    const Interventions::Arrival here = interventions_here();
+    if (reaches(ArrivalStage::after_nmi) && here.raises_nmi) return interrupt(Interrupt::nmi);
+    if (reaches(ArrivalStage::after_irq) && here.raises_irq) return interrupt(Interrupt::irq);
+    if (here.mocked != nullptr) return run_mock(*here.mocked);
+    step_ = next_step(state_);
     if (const auto due = context_.interventions.take_due(state_.cycles, state_.interrupt_disable))
       return interrupt(*due);
     if (visits_points_ && (rules_.contract->survives == Interrupt::nmi || !state_.interrupt_disable)) {
@@ -207,18 +205,22 @@ class CallRunner final : private CallPoint {
   }
 
   std::nullopt_t interrupt(Interrupt kind) {
+    Step interrupted = step_ = next_step(state_);
     enter_handler(kind);
-    Step interrupted = step_;
     interrupted.interrupted_by = kind;
     calls_.open({state_.s, interrupted, std::exchange(stage_, ArrivalStage::just_arrived)});
     return std::nullopt;
   }
 
+  /// It notes its step only if the call may end, since that would be much of a mock's cost.
   std::optional<End> run_mock(Interventions::AtAddress& here) {
     if (event_) event_->kind = Event::Kind::mock;
     stage_ = ArrivalStage::just_arrived;
     mocks_in_a_row_ = std::exchange(last_mock_cycle_, state_.cycles) == state_.cycles ? mocks_in_a_row_ + 1 : 1;
-    if (mocks_in_a_row_ > max_mocks_in_a_row) return End::too_many_mocks;
+    if (mocks_in_a_row_ > max_mocks_in_a_row) {
+      step_ = next_step(state_);
+      return End::too_many_mocks;
+    }
     here.stand_in(here.times_mocked++);
     monitor_.note_stack(state_.s);
     if (here.mock->jumps_to) {
@@ -226,6 +228,7 @@ class CallRunner final : private CallPoint {
       return std::nullopt;
     }
     const bool closes = calls_.before_rts(state_.s);
+    if (closes) step_ = next_step(state_);
     if (closes && rules_.closing_rts == ClosingRts::ends_call) return End::returned;
     cpu::return_from_subroutine(state_);
     return check_return(closes);
