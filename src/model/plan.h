@@ -109,6 +109,9 @@ struct Call {
   /// The first is switched in before the call. The call stops only in the second.
   Bank target_bank = any_bank;
   Bank stop_bank = any_bank;
+  /// Where set, the address is a varying distance from this symbol, so its bank is worked out at each call.
+  const program::Symbol* target_base = nullptr;
+  const program::Symbol* stop_base = nullptr;
 };
 
 /// Gets a C function's arguments ready, and its stack too if the pointer to that is zero.

@@ -53,7 +53,7 @@ std::string problem_with(const backend::CallRequest& request, const backend::Cal
     case End::jumped_to_itself: return format("loops for ever: {} jumps to itself", here());
     case End::no_caller:
       return request.stop_address ? format("returned at {} without reaching {}", here(),
-                                           describer.code(*request.stop_address, request.rules.stop_bank))
+                                           describer.code(*request.stop_address, request.stop_bank))
                                   : format("returned at {}, but `stop_on_rts` is false and there is no caller", here());
     case End::cancelled: return "was cancelled";
   }

@@ -59,9 +59,9 @@ std::uint8_t register_value(cpu::Registers registers, Register name) {
   return byte_of(registers, name);
 }
 
-Bytes Evaluator::encode(std::int64_t value, std::size_t size, const Span& span) {
+Evaluator::Encoded Evaluator::encode(std::int64_t value, std::size_t size, const Span& span) {
   check_fits(value, size, span);
-  Bytes encoded(size);
+  Encoded encoded{};
   for (std::size_t index = 0; index < size; ++index) encoded[index] = static_cast<std::uint8_t>(value >> (8 * index));
   return encoded;
 }

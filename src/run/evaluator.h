@@ -52,8 +52,9 @@ class Evaluator {
   void set(std::size_t slot, std::int64_t number);
   void note_call(const backend::CallResult& result);
 
-  /// Little-endian, with negative values in two's complement.
-  static Bytes encode(std::int64_t value, std::size_t size, const Span& span);
+  /// Little-endian, with negative values in two's complement. The bytes past `size` are 0.
+  using Encoded = std::array<std::uint8_t, 4>;
+  static Encoded encode(std::int64_t value, std::size_t size, const Span& span);
   static void check_range(std::uint16_t address, std::uint64_t size, const Span& span);
 
  private:

@@ -18,7 +18,7 @@ Investigation::Investigation(const Questions& questions, const Describer& descri
       backend_(backend),
       open_questions_(questions.wrong_bytes.size() + questions.violations + questions.changed_registers +
                       (questions.lists_io ? 1 : 0)),
-      ending_cycle_(questions.last_cycle - std::min(questions.last_cycle, trace_cycles)),
+      ending_cycle_(questions.ran_past_fault ? 0 : questions.last_cycle - std::min(questions.last_cycle, trace_cycles)),
       follows_registers_(questions.changed_registers > 0),
       lists_io_(questions.lists_io) {
   recording_.first_seen_cycle = open_questions_ > 0 ? 0 : ending_cycle_;

@@ -21,6 +21,8 @@ struct Questions {
   bool wants_trace = false;
   /// The cycle count when the test ended.
   std::uint64_t last_cycle = 0;
+  /// A rule was broken at full speed, so the machine ran on for a while, and counted that too.
+  bool ran_past_fault = false;
 
   /// Another run need try only this input of this sweep, and no other sweep.
   const model::Sweep* failed_sweep = nullptr;

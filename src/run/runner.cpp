@@ -81,33 +81,47 @@ class Runner {
     for (std::size_t taken = 0; !cancelled_ && (taken = next_job_++) < jobs_.size();) {
       const Job& job = jobs_[taken];
       for (std::size_t index = 0; index < job.tests.size() && !cancelled_; ++index) {
-        model::TestResult result = result_of(job, index, seat, second_seat);
+        model::TestResult result = result_of(job, index, seat, second_seat, counts);
         if (cancelled_ || !results_.add(job.first_number + index, std::move(result))) cancelled_ = true;
       }
     }
   }
 
-  /// What runs there is not counted again.
-  Seat make_second_seat() {
+  /// What runs there is left out of the JIT's reports, and is counted only in `counts`.
+  Seat make_second_seat(model::InstructionCounts* counts = nullptr) {
     backend::SimSettings settings = options_.sim;
     settings.engine.jit = {.verifies = settings.engine.jit.verifies};
-    return Seat(backend::make_sim(std::move(settings), cancelled_));
+    return Seat(backend::make_sim(std::move(settings), cancelled_, counts));
   }
 
-  model::TestResult result_of(const Job& job, std::size_t index, Seat& seat, Seat& second_seat) {
+  /// Runs are deterministic, so what was counted after a fault is the difference between two more.
+  void uncount_after_fault(const Job& job, std::size_t index, model::InstructionCounts& counts) {
+    const auto counts_of = [&](const RunMode& mode) {
+      model::InstructionCounts of_run;
+      make_second_seat(&of_run).run(job, index, mode);
+      return of_run;
+    };
+    for (const auto& [origin, count] : counts_of({.stops_exactly = true})) counts[origin] += count;
+    for (const auto& [origin, count] : counts_of({})) counts[origin] -= count;
+  }
+
+  model::TestResult result_of(const Job& job, std::size_t index, Seat& seat, Seat& second_seat,
+                              model::InstructionCounts* counts) {
     const model::Test& test = job.tests[index];
     if (test.skip) return {job.suite, &test};
     const Clock::time_point start = Clock::now();
     auto [result, questions] = seat.run(job, index, {.tracing = &options_.tracing});
+    if (questions.ran_past_fault && counts != nullptr) uncount_after_fault(job, index, *counts);
     if (questions.any() && !cancelled_) {
       model::TestResult explained = second_seat.run(job, index, {.questions = &questions}).result;
       if (options_.tracing.print) explained.trace.clear();
       explained.output = std::move(result.output);
       explained.verdict = result.verdict;
       explained.sweeps = std::move(result.sweeps);
-      explained.cycles = result.cycles;
+      // The cycles are the second run's, since only that stops at once when a rule is broken.
       result = std::move(explained);
     }
+    for (const model::SweepFigures& sweep : result.sweeps) result.cycles += sweep.total_cycles;
     if (result.failures.empty() && racing_call(test) != nullptr) {
       std::call_once(spare_threads_counted_, [this] { spare_threads_ = static_cast<int>(thread_count()) - 1; });
       result.failures = RaceFinder([this] { return make_second_seat(); }, spare_threads_).find(job, index, second_seat);

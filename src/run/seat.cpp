@@ -8,7 +8,7 @@ Attempt Seat::run(const Job& job, std::size_t index, RunMode mode) {
   bool is_fresh = job_ != &job || next_ > index;
   if (is_fresh) next_ = 0;
   job_ = mode.at_each_point ? nullptr : &job;
-  mode.stops_exactly = job.tests.size() > 1;
+  mode.stops_exactly = mode.stops_exactly || job.tests.size() > 1;
   for (;;) {
     const model::Test& test = job.tests[next_++];
     if (test.skip) continue;

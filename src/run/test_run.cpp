@@ -39,7 +39,6 @@ class TestRun {
     Questions& questions = progress_.attempt.questions;
     result.verdict = result.failures.empty() ? model::Verdict::passed : model::Verdict::failed;
     result.cycles = questions.last_cycle = backend_.cycles();
-    for (const model::SweepFigures& sweep : result.sweeps) result.cycles += sweep.total_cycles;
     questions.has_called = progress_.has_called;
     questions.wants_trace = test_.trace && !result.failures.empty();
     if (investigation_ && questions.wants_trace) result.trace = investigation_->trace();
@@ -160,13 +159,9 @@ class TestRun {
                   {format("write `{0}.w = {1}` for two bytes, or `{0}.b = {1}` for one", store.address->span.text(),
                           store.value->span.text())}};
     }
-    write(address,
-          Evaluator::encode(value,
-                            store.width == Width::double_word ? 4
-                            : is_word                         ? 2
-                                                              : 1,
-                            store.value->span),
-          span);
+    const std::size_t size = store.width == Width::double_word ? 4 : is_word ? 2 : 1;
+    const Evaluator::Encoded bytes = Evaluator::encode(value, size, store.value->span);
+    write(address, std::span(bytes).first(size), span);
   }
 
   void carry_out(const model::StoreItems& store, const Span& span) {
@@ -176,7 +171,7 @@ class TestRun {
 
   void carry_out(const model::PassArguments& passed, const Span& span) {
     pass_arguments(passed, evaluator(), backend_,
-                   [&](std::uint16_t address, const Bytes& bytes) { write(address, bytes, span); });
+                   [&](std::uint16_t address, std::span<const std::uint8_t> bytes) { write(address, bytes, span); });
   }
 
   void carry_out(const model::Fill& fill, const Span& span) {
@@ -274,10 +269,26 @@ class TestRun {
     return std::nullopt;
   }
 
+  model::Bank bank_of(std::uint16_t address, const program::Symbol& base, const model::Expression& written) const {
+    try {
+      return program::bank_of(address, base, *test_.symbols, *test_.machine->cartridge);
+    } catch (const FileError&) {
+      throw Fault{written.span,
+                  format("is {}, where the mapper cannot show the part of the ROM that is so far from `{}`",
+                         hex_address(address), base.name)};
+    }
+  }
+
   backend::CallRequest request_for(const model::Call& call) {
     backend::CallRequest request{call};
-    if (call.target != nullptr) request.target = evaluator().address(*call.target);
-    if (call.stop_address != nullptr) request.stop_address = evaluator().address(*call.stop_address);
+    if (call.target != nullptr) {
+      request.target = evaluator().address(*call.target);
+      if (call.target_base != nullptr) request.target_bank = bank_of(request.target, *call.target_base, *call.target);
+    }
+    if (call.stop_address != nullptr) {
+      const std::uint16_t stop = request.stop_address.emplace(evaluator().address(*call.stop_address));
+      if (call.stop_base != nullptr) request.stop_bank = bank_of(stop, *call.stop_base, *call.stop_address);
+    }
     if (test_.cycle_limit) request.cycle_limit = std::min(*test_.cycle_limit, cpu::no_cycle_limit);
     if (!call.contract || !call.contract->writes) return request;
     request.allowed_writes.emplace();
@@ -294,7 +305,7 @@ class TestRun {
     const cpu::Registers entry = backend_.registers();
     progress_.has_called = true;
     if (investigation_) investigation_->call_begins();
-    if (tracer_ && !call.handler) tracer_->call_begins(request.target, call.target_bank);
+    if (tracer_ && !call.handler) tracer_->call_begins(request.target, request.target_bank);
     const auto judge = [&](const backend::CallResult& result) { judge_call(request, result, entry, span); };
     if (call.contract && call.contract->survives && mode_.at_each_point) {
       request.at_each_point = [&](backend::CallPoint& at) {
@@ -343,6 +354,7 @@ class TestRun {
     ++questions().violations;
     std::vector<std::string> notes = describer_.callers(violation.open_calls);
     if (violation.step) notes.insert(notes.begin(), describer_.instruction_and_registers(*violation.step));
+    questions().ran_past_fault = violation.is_fault && !violation.step;
     if (violation.is_fault) throw Fault{span, problem_with(violation, describer_), std::move(notes)};
     const bool breaks_contract = violation.kind == model::Violation::outside_contract;
     failures().push_back({.kind = breaks_contract ? Kind::assertion : Kind::forbidden_access,

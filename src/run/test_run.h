@@ -26,7 +26,7 @@ struct RunMode {
   const Questions* questions = nullptr;
   /// Called at each point of the call that must survive an interrupt.
   std::function<backend::CallPoint::Action(RacePoint&)> at_each_point{};
-  /// A broken rule must stop the machine at once, since another test will go on with it.
+  /// A broken rule must stop the machine at once, as when another test will go on with it.
   bool stops_exactly = false;
 };
 

@@ -110,6 +110,50 @@ class MocksAndContracts(Case):
         output = self.report("reads($d012, 7) jsr([flash])", "--strict-mmio", head=C64)
         self.assert_shows(output, "does not name: $D020", located("inc $d020"))
 
+    def test_a_check_stops_the_cycle_count_after_its_instruction(self):
+        # LDA $30, STA $1000, PHA or LDA $D012, and then a long loop.
+        for check, code, cycles in [
+            ("uninitialized", "$a5, $30", 3),
+            ("rom_write", "$8d, $00, $10", 4),
+            ("stack_wrap", "$48", 3),
+            ("mmio", "$ad, $12, $d0", 4),
+        ]:
+            with self.subTest(check):
+                body = f"bytes($300, $ea, {code}, $e8, $4c, $10, $03) bytes($310, $e8, $4c, $10, $03) sp = 0 jsr($300)"
+                output = self.report(body, "--check", check, "--junit", "j.xml", head=C64)
+                self.assertRegex(output, rf"FAIL .* {2 + cycles} cycles")
+                self.assertIn(f'name="cycles" value="{2 + cycles}"', self.read("j.xml"))
+
+    def test_a_trace_ends_at_the_instruction_that_failed_a_check(self):
+        body = "bytes($300, $a5, $30, $e8, $4c, $02, $03) jsr($300)"
+        self.write("a.6502", suite(f'test("t", checks = "uninitialized", trace = true) {{ {body} }}'))
+        output = self.run_test65("a.6502", status=1)
+        self.assertIn("$0300: LDA $30", output)
+        self.assertNotIn("INX", output)
+
+    def test_a_board_keeps_its_registers_once_they_are_initialized(self):
+        # LDA #$35 / STA $01 / LDA $E000 / STA $D020 / RTS
+        code = "bytes($300, $a9, $35, $85, $01, $ad, $00, $e0, $8d, $20, $d0, $60)"
+        body = f"{code} $e000 = 7 $01 = $34 $d020 = 1 $01 = $37 jsr($300) assert($d020 == 7) $01 = $34"
+        self.report(f"{body} assert($d020 == 1)", "--check", "uninitialized", head=C64, status=0)
+
+    def test_a_check_still_holds_after_a_long_test_had_no_more_use_for_it(self):
+        # Reads $30 in a loop of 34 million cycles.
+        code = "bytes($300, $a5, $30, $e8, $d0, $fb, $c8, $d0, $f8, $c6, $31, $d0, $f4, $60) $31 = 64"
+        options = 'checks = "uninitialized", timeout = 0'
+        self.write(
+            "a.6502",
+            suite(
+                *(
+                    f'test("{name}", {options}) {{ {code} {first} jsr($300) }}'
+                    for name, first in [("a", "$30 = 1"), ("b", "")]
+                )
+            ),
+        )
+        for engine in ENGINES:
+            output = self.run_test65("a.6502", "--engine", engine, "--jobs", "1", status=1)
+            self.assert_shows(output, "uninitialized memory: $0030", "1 passed, 1 failed")
+
     def test_input_errors_say_what_is_wrong(self):
         race = "jsr([racy], interrupt_anywhere = nmi)"
         for body, message in {

@@ -155,6 +155,22 @@ class Mappers(Nes):
             head = "".join(f'symbols("{name}") ' for name in files) + 'load("game.nes")'
             self.assertNotIn("warning", self.check(body, head))
 
+    def test_a_distance_from_a_name_may_reach_another_page(self):
+        self.write("game.nes", image(2, 64))
+        self.write("game.nes.1.nl", "$8001#one#\n")
+        head = 'symbols("game.nes.1.nl") load("game.nes")'
+        for call in "jsr([one] + $2000)", "x = $20 jsr([one] + x * 256)", "let p = [one] + $2000 jsr(p)":
+            with self.subTest(call):
+                self.check(f"{call} assert(a == 3 && $8000 == 2)", head)
+        self.check("forall(k = 0..1) { jsr([one] + k * $2000) assert(a == 2 + k) }", head)
+        self.check("let p = [one] + $2000 jsr(p, stop_on_address = p + 2) assert(a == 3 && cycles == 2)", head)
+        self.assertIn("is $C001, where the mapper cannot", self.check("let p = [one] + $4000 jsr(p)", head, status=1))
+
+    def test_a_distance_from_a_name_maps_the_page_that_it_reaches(self):
+        self.write("game.nes", image(4, 64))
+        self.write("game.mlb", "P:4001:two\n")
+        self.check("let p = [two] + $2000 jsr(p) assert(a == 3)", 'symbols("game.mlb") load("game.nes")')
+
     def test_a_label_file_without_banks_gets_a_warning(self):
         self.write("game.nes", image(2, 64))
         self.write("game.lbl", "al 008001 .low\nal 00C001 .top\n")

@@ -164,6 +164,14 @@ class Scenarios(Case):
             )
             self.assertRegex(self.read(engine), r"\ATN:t.test.json\nSF:prog.s\nDA:4,0\nDA:5,131072\n(.*\n)*DA:18,512\n")
 
+    def test_coverage_ends_at_the_instruction_that_failed_a_check(self):
+        self.assemble("start: nop\nlda $30\nnop\nrts\n")
+        self.write("t.test.json", scenario("start", {"a": {}}, config={"debugFile": "prog.dbg"}))
+        for engine in ENGINES:
+            options = "-c", engine, "-s", "CODE", "--engine", engine, "--check", "uninitialized"
+            self.run_program("6502_tester", "-t", "t.test.json", *options, status=200)
+            self.assertIn("DA:1,1\nDA:2,1\nDA:3,0\nDA:4,0\n", self.read(engine))
+
     def test_a_procedure_may_take_exactly_its_limit_of_instructions(self):
         # 2 + 194 * (2 * 256 + 2) + (2 * 139 + 2) + 2 = 100,000, without the NOP.
         self.assemble("over: nop\nexact: ldy #195\nldx #139\nloop: dex\nbne loop\ndey\nbne loop\nnop\nrts\n")

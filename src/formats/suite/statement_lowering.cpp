@@ -101,14 +101,18 @@ model::Call StatementLowering::call(const Node& node) {
                     .message = "`jsr` has both `stop_on_rts` and `stop_on_address`",
                     .help = "keep the one that says where the call ends"});
   }
-  return {.target = values_.value(node.operand(0)),
-          .stop_address = stop != nullptr ? values_.value(*stop) : nullptr,
+  const ValueLowering::CodeAddress start = values_.code_address(node.operand(0));
+  const ValueLowering::CodeAddress end = stop != nullptr ? values_.code_address(*stop) : ValueLowering::CodeAddress();
+  return {.target = start.value,
+          .stop_address = end.value,
           .closing_rts = node.option_or("stop_on_rts", stop == nullptr) ? Call::ClosingRts::ends_call
                                                                         : Call::ClosingRts::needs_caller,
           .brk = node.option_or("fail_on_brk", true) ? Call::Brk::fault : Call::Brk::ends_call,
           .contract = contract(node),
-          .target_bank = values_.bank(node.operand(0)),
-          .stop_bank = stop != nullptr ? values_.bank(*stop) : model::any_bank};
+          .target_bank = start.bank,
+          .stop_bank = end.bank,
+          .target_base = start.base,
+          .stop_base = end.base};
 }
 
 void StatementLowering::pass_arguments(const Node& call, model::Block& block) {
@@ -211,7 +215,7 @@ model::Mock StatementLowering::mock(const Node& node) {
   const Node* body = node.find(Node::Kind::list);
   values_.mocked = body != nullptr ? body->next : node.first;
   model::Mock lowered{values_.fixed_address(*values_.mocked).value_or(0)};
-  lowered.bank = values_.bank(*values_.mocked);
+  lowered.bank = values_.bank(*values_.mocked, lowered.address);
   lowered.rounds.push_back(block(body != nullptr ? body->first : nullptr));
   values_.mocked = nullptr;
   return lowered;
@@ -240,8 +244,9 @@ std::optional<StatementLowering::Action> StatementLowering::interrupt(const Node
     values_.report({.span = node.span, .message = format("`{}` needs exactly one of `at` and `cycle`", node.text)});
     return std::nullopt;
   }
-  if (at != nullptr) return model::InterruptAt{values_.fixed_address(*at).value_or(0), kind, values_.bank(*at)};
-  return model::InterruptAfter{values_.value(*cycle), kind};
+  if (at == nullptr) return model::InterruptAfter{values_.value(*cycle), kind};
+  const std::uint16_t address = values_.fixed_address(*at).value_or(0);
+  return model::InterruptAt{address, kind, values_.bank(*at, address)};
 }
 
 }  // namespace test65::formats::suite

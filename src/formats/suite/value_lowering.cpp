@@ -164,29 +164,49 @@ const Node* ValueLowering::base_symbol(const Node& node) const {
   return node.kind == Node::Kind::symbol ? &node : nullptr;
 }
 
-model::Bank ValueLowering::bank(const Node& node) {
-  const program::Cartridge* cartridge = context_.target.cartridge();
-  const Node* name = base_symbol(node);
-  if (cartridge == nullptr || name == nullptr || context_.symbols == nullptr) return model::any_bank;
+/// Null without a cartridge, or if there is no such symbol.
+const program::Symbol* ValueLowering::cartridge_symbol(const Node* name) const {
+  if (context_.target.cartridge() == nullptr || name == nullptr || context_.symbols == nullptr) return nullptr;
   const auto found = context_.symbols->resolve(name->text, name->span);
-  if (!std::holds_alternative<const program::Symbol*>(found)) return model::any_bank;
-  const program::Symbol& symbol = *std::get<const program::Symbol*>(found);
-  const auto address = static_cast<std::uint16_t>(value(uses_only_constants(node) ? node : *name)->number);
+  const auto* known = std::get_if<const program::Symbol*>(&found);
+  return known != nullptr ? *known : nullptr;
+}
+
+model::Bank ValueLowering::bank(const Node& node, std::uint16_t address) const {
+  const Node* name = base_symbol(node);
+  const program::Symbol* symbol = cartridge_symbol(name);
+  return symbol != nullptr ? checked_bank(*name, *symbol, address) : model::any_bank;
+}
+
+ValueLowering::CodeAddress ValueLowering::code_address(const Node& node) {
+  const Expression* address = value(node);
+  const Node* name = base_symbol(node);
+  const program::Symbol* symbol = cartridge_symbol(name);
+  if (symbol == nullptr) return {address};
+  if (address->kind == Kind::constant) return {address, checked_bank(*name, *symbol, address->number)};
+  const model::Bank own_bank = checked_bank(*name, *symbol, program::value_in(*context_.target.cartridge(), *symbol));
+  return {.value = address, .base = own_bank != model::any_bank ? symbol : nullptr};
+}
+
+/// Reports a bank that is not known, or that cannot be switched in.
+model::Bank ValueLowering::checked_bank(const Node& name, const program::Symbol& symbol, std::int64_t value) const {
+  const program::Cartridge* cartridge = context_.target.cartridge();
+  const auto address = static_cast<std::uint16_t>(value);
   try {
     const model::Bank bank = program::bank_of(address, symbol, *context_.symbols, *cartridge);
     if (bank == model::any_bank && cartridge->mapper.switches(address) && symbol.may_be_address) {
-      report({Trouble::warning, name->span, format("the symbols do not say which bank `{}` is in", name->text),
+      report({Trouble::warning, name.span, format("the symbols do not say which bank `{}` is in", name.text),
               format("is whatever code is at {} at the time", hex_address(address)),
               "use a file that has banks, such as ld65's `--dbgfile`"});
     }
     if (context_.target.machine.cartridge) return bank;
     if (bank != model::any_bank && !cartridge->mapper.shows(address, bank - 1U)) {
-      report({.span = name->span,
-              .message = format("`{}` is in a bank that only the `nes` system can switch in", name->text)});
+      report({.span = name.span,
+              .message = format("`{}` is in a bank that only the `nes` system can switch in", name.text)});
     }
     return model::any_bank;
   } catch (const FileError& error) {
-    report({.span = name->span, .message = error.what()});
+    report({.span = name.span, .message = error.what()});
     return model::any_bank;
   }
 }
@@ -250,7 +270,7 @@ const Expression* ValueLowering::defined_call(const Node& node) {
 
 const Expression* ValueLowering::watched(Expression expression, const Node& address, model::Watch wanted) {
   wanted.address = fixed_address(address).value_or(0);
-  if (wanted.arrivals) expression.number = wanted.bank = bank(address);
+  if (wanted.arrivals) expression.number = wanted.bank = bank(address, wanted.address);
   if (expression.items != nullptr)
     wanted.opening = static_cast<std::uint32_t>(expression.items->size() + extra_history);
   watch(wanted, address.span);

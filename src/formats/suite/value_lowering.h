@@ -56,8 +56,16 @@ class ValueLowering {
   std::optional<std::int64_t> constant(const Node& node);
   std::optional<std::uint16_t> fixed_address(const Node& node);
 
-  /// Of the code at a value that is a symbol, or a fixed distance from one.
-  model::Bank bank(const Node& node);
+  /// Of the code at `address`, which is the value of `node`: a symbol, or some distance from one.
+  model::Bank bank(const Node& node, std::uint16_t address) const;
+
+  struct CodeAddress {
+    const Expression* value = nullptr;
+    model::Bank bank = model::any_bank;
+    /// Set if the distance from it, and so the bank, is known only at run time.
+    const program::Symbol* base = nullptr;
+  };
+  CodeAddress code_address(const Node& node);
 
   /// Calls `use` with the program's convention, unless that is not known, which is reported.
   template <typename Use>
@@ -84,6 +92,8 @@ class ValueLowering {
  private:
   const Expression* symbol(const Node& node);
   const Node* base_symbol(const Node& node) const;
+  const program::Symbol* cartridge_symbol(const Node* name) const;
+  model::Bank checked_bank(const Node& name, const program::Symbol& symbol, std::int64_t value) const;
   const Expression* name(const Node& node);
   const Expression* result(const Node& node);
   const Expression* function(const Node& node);
