@@ -127,7 +127,8 @@ bool Builder::fits_byte(Value value) const {
 
 Displaced Builder::displaced(Value byte) const {
   const Operation* sum = defined_by(byte, Code::add);
-  if (sum != nullptr && sum->arguments[1].is_constant()) return {sum->arguments[0], sum->arguments[1].number()};
+  if (sum != nullptr && sum->arguments[1].is_constant() && !sum->is_tested)
+    return {sum->arguments[0], sum->arguments[1].number()};
   return {byte, 0};
 }
 
@@ -211,6 +212,7 @@ cpu::Rotated<Value, Value> Builder::rotate_right(Value value, Value carry) {
 Value Builder::any_set(Value value, unsigned mask) {
   if (value.is_constant()) return bit((value.number() & mask) != 0);
   if (fits_byte(value)) mask &= 0xFF;
+  operation_of(value).is_tested = true;
   if (const Operation* pair = defined_by(value, Code::join); pair != nullptr && mask <= 0xFF) {
     return any_set(pair->arguments[0], mask);
   }

@@ -54,13 +54,13 @@ void Checks::check_stack(std::uint16_t pc, int step) {
 void Checks::check_pointer(std::uint16_t pc, const Pointer& pointer) {
   MemoryAccess& memory = cpu_.memory;
   if (!pointer.is_read_through || history_.has(pointer.high, mark::far | mark::read) ||
-      state_.ram[pointer.high] >= memory.near_limit) {
+      !memory.near_pages.contains(state_.ram[pointer.high])) {
     return;
   }
   const Value high = memory.load(Address::fixed(pointer.high));
   if (high.is_constant() || memory.guesses.is_near(high)) return;
   assumptions_.near_pointers.push_back(pointer.high);
-  leave_if(memory.guesses.check_near(cpu_, high, memory.near_limit), Exit::far_pointer, pc);
+  leave_if(memory.guesses.check_near(cpu_, high, memory.near_pages), Exit::far_pointer, pc);
 }
 
 bool Checks::check_instruction(const Node& node, const cpu::Instruction& row) {

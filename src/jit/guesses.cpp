@@ -17,10 +17,10 @@ int signed_step(Displaced s) { return static_cast<int>(s.addend ^ 0x80) - 0x80; 
 
 bool Guesses::is_near(Value high) const { return std::ranges::count(near_pages_, high) > 0; }
 
-Value Guesses::check_near(Builder& builder, Value high, unsigned limit) {
+Value Guesses::check_near(Builder& builder, Value high, NearPages near) {
   if (near_pages_.size() == max_near_pages) near_pages_.erase(near_pages_.begin());
   near_pages_.push_back(high);
-  return at_least(builder, high, limit);
+  return at_least(builder, builder.sub(high, Builder::byte(near.first)), near.end - near.first);
 }
 
 Guesses::StackChecks& Guesses::checks_for(Value root) {

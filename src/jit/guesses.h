@@ -2,7 +2,7 @@
 
 // Two things that nearly always hold, and that make addresses cheap once a path has checked them:
 //
-// - A pointer is near (see History::near_limit), so reading through it is a plain load.
+// - A pointer is near (see NearPages), so reading through it is a plain load.
 // - S stays within its page, so the stack is at fixed distances from one value of S.
 //
 // Where a check fails, the JIT learns not to guess, and compiles the code again.
@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "jit/builder.h"
+#include "jit/history.h"
 
 namespace test65::jit {
 
@@ -18,7 +19,7 @@ class Guesses {
  public:
   bool is_near(Value high) const;
   /// Returns the bit that must be clear.
-  Value check_near(Builder& builder, Value high, unsigned limit);
+  Value check_near(Builder& builder, Value high, NearPages near);
 
   /// For an access at S. Returns the bit that must be clear, which is a constant if there is nothing new to check.
   Value check_stack(Builder& builder, Displaced s);

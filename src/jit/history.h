@@ -31,6 +31,15 @@ constexpr std::size_t stack_page = 1;
 /// Beyond this many, the further opcodes of an instruction that keeps changing are interpreted.
 constexpr std::size_t max_opcodes_per_address = 6;
 
+/// A pointer is near if it is in one of these pages. Whatever the index, it then reaches only RAM without read traps,
+/// and does not wrap.
+struct NearPages {
+  bool contains(unsigned page) const { return page >= first && page < end; }
+
+  unsigned first = 0;
+  unsigned end = 0;
+};
+
 struct History {
   bool has(unsigned address, std::uint8_t marked) const { return (marks[address] & marked) != 0; }
 
@@ -49,15 +58,16 @@ struct History {
     return has(address, mark::changes) && state.bank_at(address) == cpu::ram_bank;
   }
 
-  /// A pointer is near if its high byte is below this: whatever the index, it then reaches only RAM without read
-  /// traps, and does not wrap.
-  unsigned near_limit(const cpu::State& state) const {
-    unsigned page = 1;
-    while (page < cpu::page_count && !pages_with_read_traps[page] &&
-           !state.is_banked(static_cast<std::uint16_t>(page * cpu::page_size))) {
-      ++page;
+  /// The stretch of RAM without read traps at the bottom of memory. Checks often watch zero page and the stack, which
+  /// pointers seldom reach.
+  NearPages near_pages(const cpu::State& state) const {
+    const unsigned first = pages_with_read_traps[0] || pages_with_read_traps[stack_page] ? stack_page + 1 : 0;
+    unsigned end = first;
+    while (end < cpu::page_count && !pages_with_read_traps[end] &&
+           !state.is_banked(static_cast<std::uint16_t>(end * cpu::page_size))) {
+      ++end;
     }
-    return pages_with_read_traps[0] ? 0 : page - 1;
+    return {first, std::max(first + 1, end) - 1};
   }
 
   bool knows_opcode(std::uint16_t address, std::uint8_t opcode) {

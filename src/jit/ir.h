@@ -103,6 +103,8 @@ struct Operation {
   /// Those that send an access to the handler.
   std::uint8_t traps = 0;
   bool is_banked = false;
+  /// A branch has looked at this sum, so it is worked out anyway and later sums may as well start from it.
+  bool is_tested = false;
   std::uint32_t number = 0;
   /// An index that is a constant is zero.
   std::array<Value, 3> arguments{};

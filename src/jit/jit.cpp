@@ -130,11 +130,11 @@ void Jit::learn_from(Exit exit) {
     retire_all();
   }
   if (exit != Exit::far_pointer) return;
-  const unsigned limit = history_.near_limit(state_);
+  const NearPages near = history_.near_pages(state_);
   retire_if([&](const Compiled& region) {
     bool is_wrong = false;
     for (const std::uint16_t high : region.assumptions.near_pointers) {
-      if (state_.ram[high] < limit) continue;
+      if (near.contains(state_.ram[high])) continue;
       history_.marks[high] |= mark::far;
       is_wrong = true;
     }

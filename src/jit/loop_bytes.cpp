@@ -51,13 +51,14 @@ class Survey {
     if (!reach.is_fixed() || history_.has(static_cast<unsigned>(operand), mark::write)) writes_.push_back(anywhere);
   }
 
-  LoopBytes choose() {
+  /// An inner loop forgets what it has no use for, so nothing is steady around it.
+  LoopBytes choose(bool has_inner_loops) {
     std::erase_if(reads_, [&](const Reads& reads) { return !can_keep(reads.address); });
     std::ranges::stable_sort(reads_, std::greater(), &Reads::count);
     reads_.resize(std::min(reads_.size(), max_loop_bytes));
     LoopBytes bytes;
     for (const Reads& reads : reads_) {
-      const bool changes = std::ranges::count(writes_, Address::fixed(reads.address)) > 0;
+      const bool changes = has_inner_loops || std::ranges::count(writes_, Address::fixed(reads.address)) > 0;
       (changes ? bytes.changing : bytes.steady).push_back(reads.address);
     }
     for (const Pointer& pointer : pointers_) {
@@ -122,12 +123,11 @@ std::optional<Pointer> pointer_of(const Node& node, const cpu::State& state, con
 
 LoopBytes choose_loop_bytes(std::span<const Node> nodes, std::size_t head, const cpu::State& state,
                             const History& history) {
-  if (std::ranges::count(nodes, head, &Node::outer_loop) > 0) return {};
   Survey survey(state, history);
   for (const Node& node : nodes.subspan(head)) {
     if (node.loop == head && !node.is_empty) survey.add(node, node.rarity == nodes[head].rarity);
   }
-  return survey.choose();
+  return survey.choose(std::ranges::count(nodes, head, &Node::outer_loop) > 0);
 }
 
 }  // namespace test65::jit

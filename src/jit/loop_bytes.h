@@ -29,7 +29,6 @@ struct LoopBytes {
   std::vector<Pointer> pointers;
 };
 
-/// None for a loop that has inner loops.
 LoopBytes choose_loop_bytes(std::span<const Node> nodes, std::size_t head, const cpu::State& state,
                             const History& history);
 

@@ -26,6 +26,11 @@ Address MemoryAccess::in_page(Value byte, unsigned start) const {
   return {index.root, static_cast<std::uint8_t>(index.addend), offset, offset + 0xFF};
 }
 
+Value MemoryAccess::base_of(Value address) const {
+  const Operation* sum = builder_.defined_by(address, Code::index);
+  return sum != nullptr ? sum->arguments[0] : address;
+}
+
 /// A write need not wrap, since it would meet a trap first.
 Address MemoryAccess::split(Value address, bool is_write) {
   if (address.is_constant()) return Address::fixed(signed_number(address));
@@ -34,12 +39,12 @@ Address MemoryAccess::split(Value address, bool is_write) {
     return in_page(pair->arguments[0], pair->arguments[1].number());
   }
   const Operation* sum = builder_.defined_by(address, Code::index);
-  const Value base = sum != nullptr ? sum->arguments[0] : address;
+  const Value base = base_of(address);
   const Value distance = sum != nullptr ? sum->arguments[1] : Value();
   if (base.is_constant() && base.number() + 0xFF < cpu::address_count) return in_page(distance, base.number());
   const bool is_near = !is_write && guesses.is_near(builder_.high(base));
   if (!is_write && !is_near) return {address, 0, 0, last_address};
-  const std::int32_t last = is_near ? static_cast<std::int32_t>(near_limit << 8 | 0xFF) : last_address;
+  const std::int32_t last = is_near ? static_cast<std::int32_t>(near_pages.end << 8 | 0xFF) : last_address;
   if (distance.is_constant()) return {base, 0, signed_number(distance), last};
   return {builder_.offset(base, distance), 0, 0, last};
 }
@@ -143,7 +148,9 @@ bool MemoryAccess::writes_plainly(std::uint16_t address, cpu::Purpose purpose) c
 
 Value MemoryAccess::read(Value address, cpu::Purpose purpose) {
   const Address at = split(address, false);
-  const cpu::PageSet pages = pages_of(at);
+  cpu::PageSet pages = pages_of(at);
+  if (at.is_unbounded() && guesses.is_near(builder_.high(base_of(address))))
+    pages = pages >> near_pages.first << near_pages.first;
   const std::uint64_t windows = (2ULL << (at.last >> cpu::window_shift)) - (1ULL << (at.offset >> cpu::window_shift));
   const bool is_banked = (state_.banked_windows & windows) != 0;
   const bool may_trap =

@@ -14,7 +14,7 @@ namespace test65::jit {
 class MemoryAccess {
  public:
   MemoryAccess(Builder& builder, const cpu::State& state, const History& history, Assumptions& assumptions)
-      : near_limit(history.near_limit(state)),
+      : near_pages(history.near_pages(state)),
         builder_(builder),
         state_(state),
         history_(history),
@@ -42,13 +42,14 @@ class MemoryAccess {
   /// Whether a write to the address would change compiled code.
   Value holds_code(Value address);
 
-  const unsigned near_limit;
+  const NearPages near_pages;
   KnownBytes known;
   Guesses guesses;
   /// If set, stores collect here instead of being emitted. They must all be to fixed addresses.
   std::optional<KnownBytes> deferred;
 
  private:
+  Value base_of(Value address) const;
   Address split(Value address, bool is_write);
   Address in_page(Value byte, unsigned start) const;
   Operation access(Code code, const Address& address, std::uint32_t start);

@@ -83,7 +83,8 @@ class Allocator {
   void make_wishes();
   Register wish_of(std::size_t value) const;
   void choose_expected(const Edge& edge);
-  void share_registers(std::size_t head, std::vector<Expected>& expected, std::vector<bool>& wants_register) const;
+  void share_registers(std::size_t head, const std::vector<Expected>& expected,
+                       std::vector<bool>& wants_register) const;
   Place source_of(const Argument& argument) const;
   Place spill_of(std::size_t value);
   Register take(Register wanted);

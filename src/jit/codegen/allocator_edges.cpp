@@ -7,10 +7,9 @@
 namespace test65::jit::codegen {
 namespace {
 
-/// What a loop needs for the values that last less than a round.
-constexpr std::size_t working_registers = 2;
-/// Those that it does not use keep their registers only if this many are left.
-constexpr std::size_t ample_registers = 4;
+/// How many registers are left for the values that last less than a round, when a loop's own parameters get theirs,
+/// then the other values that it uses, and then those that only pass through.
+constexpr std::array<std::size_t, 3> working_registers = {2, 4, 5};
 
 /// Hosts with two operands overwrite this argument with the result.
 std::optional<Value> overwritten_by(const Operation& operation) {
@@ -59,18 +58,21 @@ Place Allocator::source_of(const Argument& argument) const {
   return argument.field != 0 ? Place{Place::Kind::field, argument.field} : place_of(argument.value);
 }
 
-/// The values that a loop uses get registers before those that only pass through it.
-void Allocator::share_registers(std::size_t head, std::vector<Expected>& expected,
+void Allocator::share_registers(std::size_t head, const std::vector<Expected>& expected,
                                 std::vector<bool>& wants_register) const {
-  std::size_t left = convention_.allocatable.size();
-  for (std::size_t at = 0; at < expected.size(); ++at) {
-    wants_register[at] = left > working_registers && liveness_.is_used_in_loop(expected[at].value, head);
-    left -= wants_register[at] ? 1 : 0;
+  std::vector<std::size_t> ranks;
+  ranks.reserve(expected.size());
+  for (const Expected& value : expected) {
+    const bool is_parameter = value.value >= region_.blocks[head].begin;
+    ranks.push_back(!liveness_.is_used_in_loop(value.value, head) ? 2 : is_parameter ? 0 : 1);
   }
-  for (std::size_t at = 0; at < expected.size(); ++at) {
-    if (wants_register[at] || expected[at].is_spilled || left <= ample_registers) continue;
-    wants_register[at] = true;
-    --left;
+  std::size_t left = convention_.allocatable.size();
+  for (std::size_t rank = 0; rank < working_registers.size(); ++rank) {
+    for (std::size_t at = 0; at < expected.size() && left > working_registers[rank]; ++at) {
+      if (ranks[at] != rank || (rank == 2 && expected[at].is_spilled)) continue;
+      wants_register[at] = true;
+      --left;
+    }
   }
 }
 
