@@ -20,6 +20,9 @@ test65_library(cpu USES base SOURCES disassembler.cpp interpreter.cpp interprete
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # These passes merge the interpreter's copies of its dispatch, and pack its registers into vectors.
   target_compile_options(test65_cpu PRIVATE -fno-gcse -fno-crossjumping -fno-tree-slp-vectorize)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # This pass merges them too.
+  target_compile_options(test65_cpu PRIVATE "SHELL:-mllvm -simplifycfg-sink-common=false")
 endif()
 
 test65_library(jit USES cpu SOURCES builder.cpp dead_code.cpp flow_graph.cpp ir_text.cpp jit.cpp memory_access.cpp

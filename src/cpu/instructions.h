@@ -173,17 +173,27 @@ TEST65_INLINE typename C::Bit branch_condition(C& cpu, Instruction row) {
 }
 
 /// Where a branch leads, from the address of the next instruction.
-constexpr std::uint16_t branch_target(unsigned next, std::uint8_t offset) {
-  return static_cast<std::uint16_t>(next - 0x80 + (offset ^ 0x80U));
+constexpr std::uint16_t branch_target(std::size_t next, std::size_t offset) {
+  return static_cast<std::uint16_t>(next + static_cast<std::size_t>(static_cast<std::int8_t>(offset)));
+}
+
+template <Core C>
+TEST65_INLINE typename C::Word relative_address(C& cpu, unsigned length) {
+  const auto offset = cpu.fetch(length - 1);
+  if constexpr (std::integral<typename C::Byte>) {
+    return branch_target(cpu.address_of(length), offset);
+  } else {
+    // A Core has no signed values: go back 128, then forward by 0 to 255.
+    const auto forward = cpu.bit_xor(offset, cpu.byte(0x80));
+    return cpu.index(cpu.address_of(length - 0x80), forward);
+  }
 }
 
 template <Op op, Core C>
 TEST65_INLINE void branch(C& cpu, Instruction row) {
   const auto taken = branch_condition<op>(cpu, row);
   const auto next = cpu.address_of(row.length());
-  // The offset is signed: go back 128, then forward by 0 to 255.
-  const auto forward = cpu.bit_xor(cpu.fetch(row.length() - 1), cpu.byte(0x80));
-  const auto target = cpu.index(cpu.address_of(row.length() - 0x80), forward);
+  const auto target = relative_address(cpu, row.length());
   cpu.branch(taken, target, has(cpu, cpu.bit_xor(cpu.high(target), cpu.high(next)), 0xFF));
 }
 

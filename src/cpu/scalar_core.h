@@ -1,6 +1,6 @@
 #pragma once
 
-// The Core whose values are plain numbers. It copies the busiest registers out of the State, so that the compiler can
+// The Core whose values are plain numbers. It copies the registers out of the State, so that the compiler can
 // keep them in the host's.
 
 #include "cpu/scalar_values.h"
@@ -22,33 +22,37 @@ enum class Reach {
 enum class Family { nmos, cmos, any };
 
 template <Reach reach, Family family>
-class ScalarCore : public ScalarValues {
+class ScalarCore : public WideValues {
  public:
   TEST65_INLINE explicit ScalarCore(State& machine)
       : state(machine),
-        overflow(machine.overflow),
         a(machine.a),
         x(machine.x),
         y(machine.y),
         s(machine.s),
         carry(machine.carry),
+        overflow(machine.overflow),
         nz(machine.nz),
         pc(machine.pc) {}
 
   TEST65_INLINE void save() {
-    state.a = a;
-    state.x = x;
-    state.y = y;
-    state.carry = carry;
-    state.nz = nz;
-    state.pc = pc;
+    state.a = narrow(a);
+    state.x = narrow(x);
+    state.y = narrow(y);
+    state.s = narrow(s);
+    state.carry = carry != 0;
+    state.overflow = overflow != 0;
+    state.nz = narrow_word(nz);
+    state.pc = narrow_word(pc);
   }
 
   TEST65_INLINE Bit interrupt_disable() const { return state.interrupt_disable; }
-  TEST65_INLINE void set_interrupt_disable(Bit value) { state.interrupt_disable = value; }
+  TEST65_INLINE void set_interrupt_disable(Bit value) { state.interrupt_disable = value != 0; }
   TEST65_INLINE bool decimal() const { return state.decimal; }
-  TEST65_INLINE void set_decimal(Bit value) { state.decimal = value; }
-  TEST65_INLINE bool adds_in_decimal() const { return state.decimal && has_decimal_mode(state.variant); }
+  TEST65_INLINE void set_decimal(Bit value) { state.decimal = value != 0; }
+  TEST65_INLINE bool adds_in_decimal() const {
+    return __builtin_expect(state.decimal, false) && has_decimal_mode(state.variant);
+  }
   TEST65_INLINE bool is_cmos() const {
     return family == Family::any ? cpu::is_cmos(state.variant) : family == Family::cmos;
   }
@@ -62,65 +66,96 @@ class ScalarCore : public ScalarValues {
     }
   }
 
-  /// Starts the instruction at PC and returns its opcode.
-  TEST65_INLINE Byte fetch_opcode() {
-    start_ = pc;
-    return fetch(0);
-  }
+  /// The compiler takes all opcodes to be equally common, and without this keeps X and Y in memory.
+  TEST65_INLINE void pin_registers() { asm("" : "+r"(a), "+r"(x), "+r"(y), "+r"(carry), "+r"(nz)); }
+
+  /// Makes the instruction at PC the one that `fetch` and `address_of` refer to.
+  TEST65_INLINE void begin_instruction() { start_ = pc; }
 
   TEST65_INLINE Byte fetch(unsigned offset) {
-    if constexpr (reach == Reach::flat) return state.ram[std::size_t{start_} + offset];
-    if constexpr (reach == Reach::mapped) return byte_in(code_window_, std::size_t{start_} + offset);
+    if constexpr (reach == Reach::flat) return state.ram[start_ + offset];
+    if constexpr (reach == Reach::mapped) return byte_in(code_window_, start_ + offset);
     if constexpr (reach == Reach::exact) return read(address_of(offset), Purpose::fetch);
   }
 
-  TEST65_INLINE Word address_of(unsigned offset) const { return word(start_ + offset); }
+  /// Only an exact core runs an instruction that wraps: an edge trap stops the others.
+  TEST65_INLINE Word address_of(unsigned offset) const {
+    return reach == Reach::exact ? word(start_ + offset) : start_ + offset;
+  }
 
   TEST65_INLINE Byte read(Word address, Purpose purpose) {
     if constexpr (reach == Reach::flat) return state.ram[address];
     if ((state.traps[address] & trap::read) != 0) [[unlikely]] {
-      return state.handler->trapped_read(address, purpose);
+      const Parked parked = park();
+      const Byte value = state.handler->trapped_read(narrow_word(address), purpose);
+      unpark(parked);
+      return value;
     }
-    // The compiler settles this for zero page, which is never banked.
-    const bool is_in_zero_page = __builtin_constant_p(address < page_size) && address < page_size;
-    return is_in_zero_page || purpose == Purpose::stack ? state.ram[address] : state.visible(address);
+    return purpose == Purpose::stack ? state.ram[address] : state.visible(narrow_word(address));
   }
 
   TEST65_INLINE void write(Word address, Byte value, Purpose purpose) {
     if ((state.traps[address] & trap::for_write(purpose)) != 0) [[unlikely]] {
-      state.handler->trapped_write(address, value, purpose);
+      const Parked parked = park();
+      state.handler->trapped_write(narrow_word(address), narrow(value), purpose);
+      unpark(parked);
       find_code();
     } else {
-      state.ram[address] = value;
+      state.ram[address] = narrow(value);
     }
   }
 
-  TEST65_INLINE void spend(unsigned cycles) { budget -= cycles; }
-  TEST65_INLINE void spend_if_page_crossed(Word base, Byte offset) { spend((unsigned{low(base)} + offset) >> 8); }
+  TEST65_INLINE void spend(std::size_t cycles) { budget -= static_cast<std::int64_t>(cycles); }
+  TEST65_INLINE void spend_if_page_crossed(Word base, Byte offset) { spend(high(low(base) + offset)); }
 
   TEST65_INLINE void jump(Word target) { pc = target; }
   TEST65_INLINE void branch(Bit taken, Word target, Bit crosses_page) {
-    if (taken) {
-      spend(1 + unsigned{crosses_page});
-      pc = target;
+    if (taken == 0) return;
+    if (crosses_page != 0) [[unlikely]] {
+      spend(1);
+      // Keeps this a branch, which is cheaper than working out the cost.
+      asm("");
     }
+    spend(1);
+    pc = target;
   }
 
   TEST65_INLINE bool jumped_to_itself() const { return pc == start_; }
 
   State& state;
-  Bit& overflow;
   Byte a;
   Byte x;
   Byte y;
-  Byte& s;
+  Byte s;
   Bit carry;
+  Bit overflow;
   Word nz;
   Word pc;
   /// Cycles are taken from this.
   std::int64_t budget = 0;
 
  private:
+  struct Parked {
+    volatile Word a, x, y, s, carry, overflow, nz;
+  };
+
+  /// Few host registers survive a call. If these had to, the compiler would keep some in memory all the time.
+  TEST65_INLINE Parked park() {
+    // The handler may look at S.
+    state.s = narrow(s);
+    return {a, x, y, s, carry, overflow, nz};
+  }
+
+  TEST65_INLINE void unpark(const Parked& parked) {
+    a = parked.a;
+    x = parked.x;
+    y = parked.y;
+    s = parked.s;
+    carry = parked.carry;
+    overflow = parked.overflow;
+    nz = parked.nz;
+  }
+
   Word start_ = 0;
   std::uintptr_t code_window_ = 0;
 };

@@ -23,7 +23,7 @@ State::State(Variant cpu_variant) : variant(cpu_variant) {
 Registers State::registers() const {
   // The core only reads here.
   ExactCore cpu(const_cast<State&>(*this));
-  return {pc, a, x, y, s, status(cpu, false)};
+  return {pc, a, x, y, s, narrow(status(cpu, false))};
 }
 
 void State::set_registers(const Registers& registers) {

@@ -11,13 +11,13 @@ class LoggingCore : public ExactCore {
 
   Byte read(Word address, Purpose purpose) {
     const Byte value = ExactCore::read(address, purpose);
-    if (accesses_ != nullptr) accesses_->push_back({address, value, purpose, false});
+    if (accesses_ != nullptr) accesses_->push_back({narrow_word(address), narrow(value), purpose, false});
     return value;
   }
 
   void write(Word address, Byte value, Purpose purpose) {
     ExactCore::write(address, value, purpose);
-    if (accesses_ != nullptr) accesses_->push_back({address, value, purpose, true});
+    if (accesses_ != nullptr) accesses_->push_back({narrow_word(address), narrow(value), purpose, true});
   }
 
  private:
@@ -34,7 +34,8 @@ void finish(ExactCore& cpu, unsigned cycles) {
 
 const Instruction& step(State& state, std::vector<Access>* accesses) {
   LoggingCore cpu(state, accesses);
-  const std::uint8_t opcode = cpu.fetch_opcode();
+  cpu.begin_instruction();
+  const std::uint8_t opcode = narrow(cpu.fetch(0));
   const Instruction& row = opcode_table(state.variant)[opcode];
   state.count_instruction(state.pc, opcode);
   cpu.jump(cpu.address_of(row.length()));

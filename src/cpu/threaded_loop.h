@@ -11,12 +11,12 @@ namespace test65::cpu {
 /// Whether this instruction is left to `step`. The 65C02 loop is built from WDC's table, so it also declines what
 /// the other makers lack.
 template <Instruction row>
-TEST65_INLINE bool declines(const State& state) {
+TEST65_INLINE bool declines(const State& state, std::size_t s) {
   if constexpr (row.op == Op::brk || halts(row.op)) return true;
   if ((state.pauses & pause_before::kinds_of(row)) != 0) return true;
   if constexpr (is_bit_instruction(row.op)) return state.variant == Variant::synertek_65sc02;
-  if constexpr (row.op == Op::jsr) return static_cast<std::uint8_t>(state.s - 2) >= state.tracked_stack;
-  if constexpr (row.op == Op::rts || row.op == Op::rti) return state.s >= state.tracked_stack;
+  if constexpr (row.op == Op::jsr) return static_cast<std::uint8_t>(s - 2) >= state.tracked_stack;
+  if constexpr (row.op == Op::rts || row.op == Op::rti) return s >= state.tracked_stack;
   return false;
 }
 
@@ -33,25 +33,32 @@ TEST65_INLINE bool declines(const State& state) {
 #define TEST65_LABEL(code) &&opcode_##code,
 
 #define TEST65_DISPATCH \
+  cpu.pin_registers(); \
   if (cpu.budget < 0 || (state.traps[cpu.pc] & (trap::pause | trap::edge)) != 0) [[unlikely]] goto paused; \
-  goto* labels[cpu.fetch_opcode()];
+  cpu.begin_instruction(); \
+  goto* labels[cpu.fetch(0)];
 
+// PC and the budget move last where they can, which saves a copy of the one and a test of the other.
 #define TEST65_HANDLER(code) \
   opcode_##code: { \
     constexpr Instruction row = table[0x##code]; \
-    if (declines<row>(state)) [[unlikely]] goto paused; \
-    if constexpr (counts) state.count_instruction(cpu.pc, 0x##code); \
-    cpu.jump(cpu.address_of(row.length())); \
-    cpu.spend(row.cycles); \
+    if (declines<row>(state, cpu.s)) [[unlikely]] goto paused; \
+    cpu.begin_instruction(); \
+    if constexpr (counts) { \
+      if (counts_instructions) [[unlikely]] state.count_instruction(narrow_word(cpu.pc), 0x##code); \
+    } \
+    if constexpr (is_branch(row.op)) cpu.jump(cpu.address_of(row.length())); \
     execute<row.op>(cpu, row); \
+    if constexpr (!transfers_control(row.op)) cpu.jump(cpu.address_of(row.length())); \
+    cpu.spend(row.cycles); \
     if constexpr (can_get_stuck(row.op)) { \
       if (cpu.jumped_to_itself() && state.pauses_when_stuck) [[unlikely]] goto stuck; \
     } \
     if constexpr (counts && is_branch(row.op)) { \
-      if (heat != nullptr) heat->count_branch(cpu.address_of(0), cpu.pc != cpu.address_of(row.length())); \
+      if (heat != nullptr) heat->count_branch(narrow_word(cpu.address_of(0)), cpu.pc != cpu.address_of(row.length())); \
     } \
     if constexpr (counts && transfers_control(row.op)) { \
-      if (heat != nullptr && heat->arrive(cpu.pc)) [[unlikely]] goto hot; \
+      if (heat != nullptr && heat->arrive(narrow_word(cpu.pc))) [[unlikely]] goto hot; \
     } \
     if constexpr (transfers_control(row.op)) cpu.find_code(); \
     TEST65_DISPATCH \
@@ -62,9 +69,13 @@ template <Family family, Reach reach, bool counts>
 // NOLINTNEXTLINE(readability-function-size): computed gotos need all handlers in one function.
 Pause threaded_loop(State& state, std::uint64_t limit, Heat* heat) {
   constexpr const OpcodeTable& table = opcode_table(family == Family::cmos ? Variant::wdc_65c02 : Variant::nmos);
-  static const std::array<const void*, 256> labels = {TEST65_EACH_OPCODE(TEST65_LABEL)};
+  static const std::array<const void*, 256> label_table = {TEST65_EACH_OPCODE(TEST65_LABEL)};
   ScalarCore<reach, family> cpu(state);
   cpu.budget = static_cast<std::int64_t>(limit - state.cycles);
+  const void* const* labels = label_table.data();
+  // Hides the address, which would otherwise be worked out again for each dispatch.
+  asm("" : "+r"(labels));
+  [[maybe_unused]] const bool counts_instructions = state.counts_instructions();
   Pause pause = Pause::step;
   cpu.find_code();
   TEST65_DISPATCH
