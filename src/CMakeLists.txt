@@ -10,7 +10,7 @@ endfunction()
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffunction-sections -fdata-sections
                     $<$<BOOL:${TEST65_WERROR}>:-Werror>)
 
-test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp source.cpp streams.cpp text.cpp)
+test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp heap.cpp source.cpp streams.cpp text.cpp)
 target_include_directories(test65_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Only fmt's headers: format.cpp holds its code, and a shared library would slow every start.
 target_include_directories(test65_base SYSTEM PUBLIC

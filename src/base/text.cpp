@@ -99,12 +99,16 @@ std::size_t count_characters(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  result.reserve(text.size());
-  while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    result += length == 0 ? "\xEF\xBF\xBD" : text.substr(0, length);
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t length = printable_length(text.substr(at));
+    if (length == 0) {
+      result.append(text.substr(copied, at - copied)).append("\xEF\xBF\xBD");
+      copied = at + 1;
+    }
+    at += std::max<std::size_t>(length, 1);
   }
+  result.append(text.substr(copied));
   return result;
 }
 

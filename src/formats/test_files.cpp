@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/format.h"
+#include "base/heap.h"
 #include "base/text.h"
 #include "formats/json/project.h"
 #include "formats/suite/lexer.h"
@@ -18,6 +19,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array<std::string_view, 4> test_file_endings = {".6502", ".suite", ".test.json", ".test"};
+
+/// Roughly what the tree and the plan of a test file take, for each byte of its text.
+constexpr std::size_t memory_per_text_byte = 16;
 
 /// Hidden files and folders are passed over, and links to folders are not followed.
 std::vector<Path> search_folder(const Path& folder) {
@@ -84,6 +88,9 @@ void read_test_files(std::span<const std::string> paths, Reading& reading) {
       reading.report(error);
     }
   }
+  std::size_t text_size = 0;
+  for (const auto& [file, kind] : files) text_size += file->text().size();
+  expect_allocations(text_size * memory_per_text_byte);
   for (const auto& [file, kind] : files) {
     if (kind == Format::suite) suite::lower(suite::parse(*file, reading.diagnostics), reading);
     if (kind == Format::json) projects.read(*file);

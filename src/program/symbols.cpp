@@ -89,7 +89,7 @@ Matches find_matches(std::span<const std::shared_ptr<const SymbolFile>> files, s
              (later != in_later_files.end() && !are_in_different_label_banks(*symbol, *later->second));
     });
     for (const Symbol* symbol : found) {
-      in_later_files.emplace(symbol->name, symbol);
+      if (&file != &files.back()) in_later_files.emplace(symbol->name, symbol);
       matches.symbols.push_back(symbol);
       if (std::optional<std::string> bank = bank_of(*file, *symbol)) matches.banks.insert(std::move(*bank));
     }
