@@ -10,7 +10,7 @@ endfunction()
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffunction-sections -fdata-sections
                     $<$<BOOL:${TEST65_WERROR}>:-Werror>)
 
-test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp source.cpp streams.cpp text.cpp)
+test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp heap.cpp source.cpp streams.cpp text.cpp)
 target_include_directories(test65_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Only fmt's headers: format.cpp holds its code, and a shared library would slow every start.
 target_include_directories(test65_base SYSTEM PUBLIC
@@ -20,6 +20,9 @@ test65_library(cpu USES base SOURCES disassembler.cpp interpreter.cpp interprete
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # These passes merge the interpreter's copies of its dispatch, and pack its registers into vectors.
   target_compile_options(test65_cpu PRIVATE -fno-gcse -fno-crossjumping -fno-tree-slp-vectorize)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # This pass merges them too.
+  target_compile_options(test65_cpu PRIVATE "SHELL:-mllvm -simplifycfg-sink-common=false")
 endif()
 
 test65_library(jit USES cpu
