@@ -13,6 +13,7 @@ endif()
 
 add_executable(unit_tests
   support/drive.cpp
+  support/program_generator.cpp
   support/random_program.cpp
   unit/arithmetic_test.cpp
   unit/cpu_test.cpp

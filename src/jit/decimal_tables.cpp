@@ -59,10 +59,10 @@ void fill_decimal_tables(cpu::State& state) {
                     : cpu::add(cpu, static_cast<std::uint8_t>(operand));
           Tables::Results& results = tables.results[subtracts ? 1 : 0];
           const std::size_t sum = spread(a) + spread(operand) + (carry ? 1 : 0);
-          results.nz[sum] = cpu.nz;
-          results.a[sum] = cpu.a;
-          results.carry[sum] = cpu.carry;
-          results.overflow[sum] = cpu.overflow;
+          results.nz[sum] = cpu::narrow_word(cpu.nz);
+          results.a[sum] = cpu::narrow(cpu.a);
+          results.carry[sum] = cpu.carry != 0;
+          results.overflow[sum] = cpu.overflow != 0;
         }
       }
     }

@@ -53,6 +53,32 @@ TEST_F(JitTest, ALaterOverlayIsCompiledToo) {
   }
 }
 
+TEST_F(JitTest, AWriteThroughAPointerReachesAByteThatALoopKeepsInARegister) {
+  machine.load(0x0010, Code{0x20, 0x00});
+  machine.load(0x0025, Code{1});
+  // Adds up $25 while clearing $20 to $2F: LDY #0, TXA, CLC, ADC $25, TAX, LDA #0, STA ($10),Y, INY, CPY #16, BNE
+  machine.load(0x1000, Code{0xA0, 0, 0x8A, 0x18, 0x65, 0x25, 0xAA, 0xA9, 0, 0x91, 0x10, 0xC8, 0xC0, 16, 0xD0, 0xF2});
+  EXPECT_EQ(run_from(0x1000), 0);
+  EXPECT_EQ(machine.state().x, 6);
+}
+
+TEST_F(JitTest, APointerMayMoveOnIntoABank) {
+  machine.load(0x0010, Code{0x00, 0x90});
+  machine.load(0xA000, Code{1});
+  machine.load_rom(0xA000, Code{2});
+  // Until it finds a byte that is not zero: INC $11, LDA ($10),Y, BEQ
+  machine.load(0x1000, Code{0xE6, 0x11, 0xB1, 0x10, 0xF0, 0xFA});
+  EXPECT_EQ(run_from(0x1000), 0);
+  EXPECT_EQ(machine.state().a, 2);
+}
+
+TEST_F(JitTest, TheStackMayWrap) {
+  machine.load(0x1000, Code{0xA2, 200, 0x8A, 0x48, 0x48, 0xCA, 0xD0, 0xFA});  // Pushes X twice, from 200 down
+  EXPECT_EQ(run_from(0x1000), 0);
+  EXPECT_EQ(machine.peek(0x00FF), 0);
+  EXPECT_EQ(machine.peek(0x01FF), 73);
+}
+
 TEST_F(JitTest, CodeSurvivesAResetAndABankSwitch) {
   machine.load(0xE000, Code{0xA9, 1});
   machine.load_rom(0xE000, Code{0xA9, 2});
