@@ -53,7 +53,7 @@ file(GLOB program_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program CONFIGURE
 test65_library(program USES nes SOURCES ${program_sources} ${symbols} ${images})
 target_include_directories(test65_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp)
+test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp sweep_inputs.cpp)
 
 test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
                SOURCES checks.cpp linked_program.cpp reading.cpp test_files.cpp cases/case_files.cpp text/procedure.cpp
