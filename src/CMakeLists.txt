@@ -63,7 +63,14 @@ test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
                        suite/parser.cpp suite/paths.cpp suite/signatures.cpp suite/statement_lowering.cpp
                        suite/c_calls.cpp suite/program_loader.cpp suite/value_lowering.cpp)
 
-test65_library(backend USES model machine SOURCES sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
+file(GLOB lanes_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lanes CONFIGURE_DEPENDS lanes/*.cpp)
+test65_library(lanes USES model jit SOURCES ${lanes_sources})
+if(NOT TEST65_SANITIZE)
+  # Their loops are left to the compiler to vectorise.
+  set_source_files_properties(lanes/kernels.cpp lanes/index_lanes.cpp PROPERTIES COMPILE_OPTIONS -O3)
+endif()
+
+test65_library(backend USES lanes machine SOURCES sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
 test65_library(run USES backend PRIVATE Threads::Threads
                SOURCES assertion.cpp c64_routines.cpp c_arguments.cpp

@@ -19,12 +19,13 @@ add_executable(unit_tests
   unit/cpu_test.cpp
   unit/encoding_sweep_test.cpp
   unit/jit_test.cpp
+  unit/lane_numbers_test.cpp
   unit/random_programs_test.cpp
   unit/safety_net_test.cpp
   unit/symbols_test.cpp
   unit/text_test.cpp)
 target_include_directories(unit_tests PRIVATE .)
-target_link_libraries(unit_tests PRIVATE test65_machine test65_program GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE test65_lanes test65_machine GTest::gtest_main)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 include(GoogleTest)

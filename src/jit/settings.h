@@ -15,6 +15,11 @@ struct Statistics {
   /// Runs of regions.
   std::uint64_t verified = 0;
   std::uint64_t cycles = 0;
+  /// Of sweeps in SIMD lanes.
+  std::uint64_t recordings = 0;
+  std::uint64_t lane_inputs = 0;
+  std::uint64_t lane_cycles = 0;
+  std::uint64_t verified_inputs = 0;
 
   void add(const Statistics& other) {
     compiled += other.compiled;
@@ -22,6 +27,10 @@ struct Statistics {
     linked += other.linked;
     verified += other.verified;
     cycles += other.cycles;
+    recordings += other.recordings;
+    lane_inputs += other.lane_inputs;
+    lane_cycles += other.lane_cycles;
+    verified_inputs += other.verified_inputs;
   }
 };
 
