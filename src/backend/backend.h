@@ -2,6 +2,7 @@
 
 // Where tests run. A back end holds one machine at a time, and knows nothing of statements or assertions.
 
+#include <atomic>
 #include <functional>
 #include <optional>
 
@@ -48,6 +49,8 @@ struct CallRequest {
   std::optional<std::vector<model::AddressRange>> allowed_writes{};
   /// If set, called before each instruction at which the contract's interrupt could come.
   std::function<CallPoint::Action(CallPoint&)> at_each_point{};
+  /// Unless null, another thread may set it to cancel just this call.
+  const std::atomic<bool>* is_unwanted = nullptr;
 };
 
 /// An access that the machine's rules forbid.
@@ -175,6 +178,8 @@ class Backend {
   virtual std::function<void(std::uint64_t)> checkpoint() = 0;
 
   virtual CallResult call(const CallRequest& request) = 0;
+  /// If so, every call ends at once.
+  virtual bool is_cancelled() const = 0;
 
   virtual const Accesses& accesses(std::uint16_t address, model::Bank bank) = 0;
   virtual std::uint8_t final_byte(std::uint16_t address) = 0;

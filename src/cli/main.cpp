@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/parser.h"
+#include "cli/signals.h"
 #include "jit/verifier.h"
 #include "report/console.h"
 
@@ -60,5 +61,7 @@ int main(Invocation invocation) {
 int main(int count, char** words) {
   if (count == 0) return 2;
   const std::vector<std::string> arguments(words + 1, words + count);
-  return test65::cli::main({words[0], arguments});
+  const int status = test65::cli::main({words[0], arguments});
+  test65::cli::pass_on_signal();
+  return status;
 }

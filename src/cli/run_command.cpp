@@ -5,10 +5,12 @@
 #include "cli/command_text.h"
 #include "cli/commands.h"
 #include "cli/jit_reports.h"
+#include "cli/signals.h"
 #include "formats/test_files.h"
 #include "report/junit.h"
 #include "report/lcov.h"
 #include "report/plan_details.h"
+#include "report/progress_bar.h"
 #include "report/sim6502.h"
 #include "run/coverage.h"
 
@@ -73,15 +75,17 @@ class TestRunCommand {
   int run_tests() {
     const model::Plan& plan = reading_.plan;
     if (command_.debug) errors_.write(report::describe_plan(plan));
+    command_.run.cancellation = &catch_signals();
     command_.run.tracing = command_.trace.start();
     JitReports jit_reports(command_.engine);
     command_.run.sim.engine = jit_reports.settings();
     std::vector<std::unique_ptr<model::ResultSink>> sinks;
+    if (auto bar = report::make_progress_bar(); bar && !command_.run.tracing.print) sinks.push_back(std::move(bar));
     sinks.push_back(console_report());
     if (!command_.junit_path.empty()) sinks.push_back(report::make_junit_report(command_.junit_path));
     const model::Totals totals = run::run_plan(plan, command_.run, sinks);
     command_.trace.finish();
-    if (command_.run.counts != nullptr) {
+    if (command_.run.counts != nullptr && !totals.is_interrupted) {
       const model::LineCoverage coverage = run::cover_lines(plan, counts_, split_list(command_.covered_segments, ':'));
       append_to_file(command_.coverage_path, report::lcov_records(command_.paths.front(), coverage));
     }

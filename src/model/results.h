@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "model/plan.h"
+#include "model/sweep_inputs.h"
 
 namespace test65::model {
 
@@ -38,13 +38,23 @@ struct Failure {
 
 /// Of a sweep that passed.
 struct SweepFigures {
-  std::uint64_t inputs = 0;
-  std::uint64_t least_cycles = 0;
-  std::uint64_t most_cycles = 0;
-  std::uint64_t total_cycles = 0;
-  /// The first that took the most.
+  SweepTally tally{};
+  /// The variables of `tally.slowest`.
   std::string slowest_input{};
   bool is_sampled = false;
+};
+
+/// Of a sweep that has been running for a while.
+struct SweepProgress {
+  const Test* test = nullptr;
+  /// Counts of inputs.
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;
+  double seconds = 0;
+  /// If so, it has no figures.
+  bool is_over = false;
+
+  double seconds_left() const { return seconds * static_cast<double>(total - done) / static_cast<double>(done); }
 };
 
 struct TestResult {
@@ -69,9 +79,11 @@ struct Totals {
   std::size_t skipped = 0;
   /// Of those that failed, the ones that ended at a fault.
   std::size_t faulted = 0;
-  /// Selected, but after the failure that stopped the run.
+  /// Selected, but after the failure or signal that stopped the run.
   std::size_t not_run = 0;
   std::uint64_t cycles = 0;
+  /// The tests that were running then count as failed.
+  bool is_interrupted = false;
 
   void count(const TestResult& result) {
     ++(result.verdict == Verdict::passed ? passed : result.verdict == Verdict::failed ? failed : skipped);
@@ -95,6 +107,9 @@ class ResultSink {
   virtual void add(const TestResult& result) = 0;
   virtual void end_suite(const Suite& /*suite*/, const Totals& /*totals*/) {}
   virtual void end_run(const Totals& totals) = 0;
+
+  /// Between the others, for any test that is running.
+  virtual void show_progress(const SweepProgress& /*progress*/) {}
 };
 
 using ResultSinks = std::span<const std::unique_ptr<ResultSink>>;

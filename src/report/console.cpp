@@ -1,5 +1,6 @@
 #include "report/console.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -20,8 +21,14 @@ std::string_view environment(const char* name) {
 
 Console::Console(std::FILE* stream)
     : stream_(stream),
-      has_colour_(stream != nullptr && isatty(fileno(stream)) != 0 && environment("NO_COLOR").empty() &&
-                  environment("TERM") != "dumb") {}
+      is_terminal_(stream != nullptr && isatty(fileno(stream)) != 0 && environment("TERM") != "dumb"),
+      has_colour_(is_terminal_ && environment("NO_COLOR").empty()) {}
+
+std::size_t Console::columns() const {
+  winsize size{};
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-vararg): there is no other way to ask.
+  return ioctl(fileno(stream_), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
 
 std::string Console::styled(Style style, std::string_view text) const {
   static constexpr std::array<std::string_view, 6> codes = {"", "1", "1;32", "1;31", "1;33", "1;34"};

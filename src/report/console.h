@@ -19,8 +19,13 @@ class Console {
   /// What was written to standard output comes out before anything written to standard error.
   void write(std::string_view text) const;
 
+  /// One that understands escape sequences.
+  bool is_terminal() const { return is_terminal_; }
+  std::size_t columns() const;
+
  private:
   std::FILE* stream_;
+  bool is_terminal_;
   bool has_colour_;
 };
 

@@ -70,7 +70,7 @@ class JunitReport final : public model::ResultSink {
     };
     add_property("cycles", result.cycles);
     if (!result.sweeps.empty()) {
-      const model::SweepFigures& sweep = result.sweeps.back();
+      const model::SweepTally& sweep = result.sweeps.back().tally;
       add_property("inputs", sweep.inputs);
       add_property("cycles_min", sweep.least_cycles);
       add_property("cycles_max", sweep.most_cycles);

@@ -27,10 +27,11 @@ std::string headline(const model::TestResult& result, const Console& console) {
 std::string sweep_lines(const model::TestResult& result) {
   std::string text;
   for (const model::SweepFigures& sweep : result.sweeps) {
+    const model::SweepTally& tally = sweep.tally;
     text += format("      {}; cycles: least {}, mean {:.2f}, most {} with {}\n",
-                   counted(sweep.inputs, sweep.is_sampled ? "sampled input" : "input"), with_commas(sweep.least_cycles),
-                   static_cast<double>(sweep.total_cycles) / static_cast<double>(sweep.inputs),
-                   with_commas(sweep.most_cycles), sweep.slowest_input);
+                   counted(tally.inputs, sweep.is_sampled ? "sampled input" : "input"), with_commas(tally.least_cycles),
+                   static_cast<double>(tally.total_cycles) / static_cast<double>(tally.inputs),
+                   with_commas(tally.most_cycles), sweep.slowest_input);
   }
   return text;
 }
@@ -53,8 +54,11 @@ void TerminalReport::add(const model::TestResult& result) {
 
 void TerminalReport::end_run(const model::Totals& totals) {
   if (needs_blank_line_) console_.write("\n");
-  if (totals.not_run > 0)
-    console_.write(format("Stopped at the first failure, with {} not run.\n", counted(totals.not_run, "test")));
+  if (totals.is_interrupted || totals.not_run > 0) {
+    console_.write(format("{}, with {} not run.\n",
+                          totals.is_interrupted ? "Interrupted" : "Stopped at the first failure",
+                          counted(totals.not_run, "test")));
+  }
   console_.write(totals_line(totals, console_));
 }
 

@@ -55,7 +55,7 @@ std::string problem_with(const backend::CallRequest& request, const backend::Cal
       return request.stop_address ? format("returned at {} without reaching {}", here(),
                                            describer.code(*request.stop_address, request.stop_bank))
                                   : format("returned at {}, but `stop_on_rts` is false and there is no caller", here());
-    case End::cancelled: return "was cancelled";
+    case End::cancelled: return format("was interrupted at {}", here());
   }
   return "";
 }

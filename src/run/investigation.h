@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "run/describer.h"
+#include "run/sweep/input.h"
 
 namespace test65::run {
 
@@ -24,11 +25,7 @@ struct Questions {
   /// A rule was broken at full speed, so the machine ran on for a while, and counted that too.
   bool ran_past_fault = false;
 
-  /// Another run need try only this input of this sweep, and no other sweep.
-  const model::Sweep* failed_sweep = nullptr;
-  std::vector<std::uint64_t> failing_input{};
-  const model::Sweep* empty_sweep = nullptr;
-  bool has_called = false;
+  SweepEnding sweep_ending{};
 
   bool any() const {
     return !wrong_bytes.empty() || violations + changed_registers > 0 || lists_io || has_fault_in_call || wants_trace;

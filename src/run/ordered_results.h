@@ -15,10 +15,14 @@ class OrderedResults {
   /// `number` counts tests from the start of the Plan. False once no more results are wanted.
   bool add(std::size_t number, model::TestResult result);
 
-  model::Totals finish();
+  void show_progress(const model::SweepProgress& progress);
+
+  /// After an interruption, the results that were waiting for earlier ones are passed on without them.
+  model::Totals finish(bool is_interrupted);
 
  private:
   void pass_on(const model::TestResult& result);
+  void move_on();
   /// Begins the next suite that has tests, after reporting any empty ones before it.
   void begin_next_suite();
   void end_suite();

@@ -84,15 +84,11 @@ std::size_t RaceFinder::first_failing_point(const Job& job, std::size_t index, S
                  }});
   };
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < points / points_per_thread) {
-    if (--spare_threads_ < 0) {
-      ++spare_threads_;
-      break;
-    }
+  while (helpers.size() + 1 < points / points_per_thread && threads_.take_if_spare()) {
     helpers.push_back(std::async(std::launch::async, [&] {
       Seat own_seat = make_seat_();
       search(own_seat);
-      ++spare_threads_;
+      threads_.give_back();
     }));
   }
   search(seat);

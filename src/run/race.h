@@ -3,8 +3,6 @@
 // Finds the first instruction of a call before which an interrupt makes the test fail. Each thread steps through the
 // call once, and at the points that it takes, runs the rest of the test from a snapshot.
 
-#include <atomic>
-
 #include "run/seat.h"
 
 namespace test65::run {
@@ -17,9 +15,8 @@ const model::Statement* racing_call(const model::Test& test);
 
 class RaceFinder {
  public:
-  /// `spare_threads` is how many more may be started, by all finders together.
-  RaceFinder(std::function<Seat()> make_seat, std::atomic<int>& spare_threads)
-      : make_seat_(std::move(make_seat)), spare_threads_(spare_threads) {}
+  RaceFinder(std::function<Seat()> make_seat, ThreadBudget& threads)
+      : make_seat_(std::move(make_seat)), threads_(threads) {}
 
   /// For a test that passes undisturbed. Empty if it passes with an interrupt anywhere.
   std::vector<model::Failure> find(const Job& job, std::size_t index, Seat& seat) const;
@@ -28,7 +25,7 @@ class RaceFinder {
   std::size_t first_failing_point(const Job& job, std::size_t index, Seat& seat, std::size_t points) const;
 
   std::function<Seat()> make_seat_;
-  std::atomic<int>& spare_threads_;
+  ThreadBudget& threads_;
 };
 
 }  // namespace test65::run

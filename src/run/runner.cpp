@@ -3,7 +3,6 @@
 #include <atomic>
 #include <chrono>
 #include <future>
-#include <thread>
 
 #include "run/ordered_results.h"
 #include "run/race.h"
@@ -16,13 +15,14 @@ using Clock = std::chrono::steady_clock;
 /// A run that is over sooner than this is not worth a second machine.
 constexpr std::chrono::microseconds helper_delay(1000);
 
-std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state) {
+std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state, std::span<SweepEnding> sweep_endings) {
   std::vector<Job> jobs;
   std::size_t number = 0;
   for (const model::Suite& suite : plan.suites) {
     const std::size_t length = shared_state && suite.can_share_state ? suite.tests.size() : 1;
     for (std::size_t first = 0; first < suite.tests.size(); first += length, number += length) {
-      jobs.push_back({&suite, std::span(suite.tests).subspan(first, length), number});
+      jobs.push_back(
+          {&suite, std::span(suite.tests).subspan(first, length), number, sweep_endings.subspan(number, length)});
     }
   }
   return jobs;
@@ -31,7 +31,11 @@ std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state) {
 class Runner {
  public:
   Runner(const model::Plan& plan, const RunOptions& options, model::ResultSinks sinks)
-      : options_(options), jobs_(make_jobs(plan, options.shared_state)), results_(plan, sinks, options.fail_fast) {}
+      : options_(options),
+        sweep_endings_(plan.test_count()),
+        jobs_(make_jobs(plan, options.shared_state, sweep_endings_)),
+        results_(plan, sinks, options.fail_fast),
+        threads_(options.threads) {}
 
   model::Totals run() {
     std::promise<void> all_taken;
@@ -44,22 +48,23 @@ class Runner {
     work();
     all_taken.set_value();
     if (helpers.valid()) helpers.get();
-    return results_.finish();
+    return results_.finish(cancellation_.is_interrupted);
   }
 
  private:
-  unsigned thread_count() const {
-    return options_.threads != 0 ? options_.threads : std::thread::hardware_concurrency();
-  }
-
   void lead_helpers() {
-    const std::size_t wanted = thread_count();
+    const std::size_t wanted = threads_.size();
     std::vector<std::future<void>> others;
     for (std::size_t running = 2; running < std::min(wanted, jobs_.size()); ++running) {
-      others.push_back(std::async(std::launch::async, [this] { work(); }));
+      others.push_back(std::async(std::launch::async, [this] { help(); }));
     }
-    if (wanted > 1) work();
+    if (wanted > 1) help();
     for (std::future<void>& other : others) other.get();
+  }
+
+  void help() {
+    threads_.take();
+    work();
   }
 
   void work() {
@@ -70,6 +75,7 @@ class Runner {
       cancelled_ = true;
       throw;
     }
+    threads_.give_back();
     const std::lock_guard lock(counts_mutex_);
     for (const auto& [origin, count] : counts) (*options_.counts)[origin] += count;
   }
@@ -78,13 +84,40 @@ class Runner {
     Seat seat(backend::make_sim(options_.sim, cancelled_, counts));
     // Failed tests run again here. It trails behind, so that a suite with shared state is replayed only once.
     Seat second_seat = make_second_seat();
-    for (std::size_t taken = 0; !cancelled_ && (taken = next_job_++) < jobs_.size();) {
+    for (std::size_t taken = 0; (taken = next_job_++) < jobs_.size();) {
       const Job& job = jobs_[taken];
-      for (std::size_t index = 0; index < job.tests.size() && !cancelled_; ++index) {
-        model::TestResult result = result_of(job, index, seat, second_seat, counts);
-        if (cancelled_ || !results_.add(job.first_number + index, std::move(result))) cancelled_ = true;
+      for (std::size_t index = 0; index < job.tests.size(); ++index) {
+        if (!hand_in(job.first_number + index, result_of(job, index, seat, second_seat, counts))) return;
       }
     }
+  }
+
+  /// False if the thread is to stop. An interrupted one goes on until it has a failure to show for that.
+  bool hand_in(std::size_t number, model::TestResult result) {
+    const bool is_cancelled = cancelled_;
+    if (is_cancelled && !cancellation_.is_interrupted) return false;
+    const bool is_last = is_cancelled && result.verdict == model::Verdict::failed;
+    if (results_.add(number, std::move(result))) return !is_last;
+    cancelled_ = true;
+    return false;
+  }
+
+  Attempt first_run(const Job& job, std::size_t index, Seat& seat) {
+    const auto help_sweep = [&](const SweepHelp& help) {
+      const SweepEnding none;
+      Seat(backend::make_sim(options_.sim, cancelled_))
+          .run(job, index, {.sweep_ending = &none, .help = &help, .is_unwanted = &help.is_unwanted});
+    };
+    const auto show_progress = [&](model::SweepProgress progress) {
+      progress.test = &job.tests[index];
+      results_.show_progress(progress);
+    };
+    // A trace or a count must have each input once, and none after a failing one.
+    const bool can_spread = !options_.tracing.is_on() && options_.counts == nullptr;
+    const SweepSupport support{can_spread ? &threads_ : nullptr, std::cref(help_sweep), std::cref(show_progress)};
+    Attempt attempt = seat.run(job, index, {.tracing = &options_.tracing, .sweep_support = &support});
+    job.sweep_endings[index] = attempt.questions.sweep_ending;
+    return attempt;
   }
 
   /// What runs there is left out of the JIT's reports, and is counted only in `counts`.
@@ -110,21 +143,21 @@ class Runner {
     const model::Test& test = job.tests[index];
     if (test.skip) return {job.suite, &test};
     const Clock::time_point start = Clock::now();
-    auto [result, questions] = seat.run(job, index, {.tracing = &options_.tracing});
+    auto [result, questions] = first_run(job, index, seat);
     if (questions.ran_past_fault && counts != nullptr) uncount_after_fault(job, index, *counts);
     if (questions.any() && !cancelled_) {
       model::TestResult explained = second_seat.run(job, index, {.questions = &questions}).result;
       if (options_.tracing.print) explained.trace.clear();
-      explained.output = std::move(result.output);
+      explained.output = result.output;
       explained.verdict = result.verdict;
-      explained.sweeps = std::move(result.sweeps);
+      explained.sweeps = result.sweeps;
       // The cycles are the second run's, since only that stops at once when a rule is broken.
-      result = std::move(explained);
+      if (!cancelled_) result = std::move(explained);
     }
-    for (const model::SweepFigures& sweep : result.sweeps) result.cycles += sweep.total_cycles;
+    for (const model::SweepFigures& sweep : result.sweeps) result.cycles += sweep.tally.total_cycles;
     if (result.failures.empty() && racing_call(test) != nullptr) {
-      std::call_once(spare_threads_counted_, [this] { spare_threads_ = static_cast<int>(thread_count()) - 1; });
-      result.failures = RaceFinder([this] { return make_second_seat(); }, spare_threads_).find(job, index, second_seat);
+      result.failures = RaceFinder([this] { return make_second_seat(); }, threads_).find(job, index, second_seat);
+      if (cancelled_) result.failures = {{.span = racing_call(test)->span, .label = "was interrupted"}};
       if (!result.failures.empty()) result.verdict = model::Verdict::failed;
     }
     result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
@@ -134,14 +167,15 @@ class Runner {
   }
 
   const RunOptions& options_;
+  std::vector<SweepEnding> sweep_endings_;
   std::vector<Job> jobs_;
   OrderedResults results_;
   std::mutex counts_mutex_;
   std::atomic<std::size_t> next_job_ = 0;
-  std::atomic<bool> cancelled_ = false;
-  /// Counting the cores reads a file, which most runs need not.
-  std::once_flag spare_threads_counted_;
-  std::atomic<int> spare_threads_ = 0;
+  ThreadBudget threads_;
+  Cancellation own_cancellation_;
+  Cancellation& cancellation_ = options_.cancellation != nullptr ? *options_.cancellation : own_cancellation_;
+  std::atomic<bool>& cancelled_ = cancellation_.is_cancelled;
 };
 
 }  // namespace

@@ -5,6 +5,18 @@
 
 namespace test65::run {
 
+/// Ends a run early. A signal handler may use it.
+struct Cancellation {
+  void interrupt() {
+    is_interrupted = true;
+    is_cancelled = true;
+  }
+
+  std::atomic<bool> is_cancelled = false;
+  /// From outside, so the tests that were cut short are reported.
+  std::atomic<bool> is_interrupted = false;
+};
+
 struct RunOptions {
   backend::SimSettings sim{};
   /// 0 for one on each core.
@@ -16,6 +28,7 @@ struct RunOptions {
   Tracing tracing{};
   /// If set, the instructions that the tests ran are added to it.
   model::InstructionCounts* counts = nullptr;
+  Cancellation* cancellation = nullptr;
 };
 
 /// The sinks get the same results in the same order, however many threads there are.

@@ -14,7 +14,8 @@ Attempt Seat::run(const Job& job, std::size_t index, RunMode mode) {
     if (test.skip) continue;
     std::exchange(is_fresh, false) ? backend_->start_fresh(*test.machine) : backend_->carry_over(*test.machine);
     if (next_ > index) return run_test(*job.suite, test, *backend_, mode);
-    run_test(*job.suite, test, *backend_, {.stops_exactly = true});
+    run_test(*job.suite, test, *backend_,
+             {.stops_exactly = true, .sweep_ending = &job.sweep_endings[next_ - 1], .is_unwanted = mode.is_unwanted});
   }
 }
 

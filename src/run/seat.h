@@ -9,6 +9,8 @@ struct Job {
   const model::Suite* suite;
   std::span<const model::Test> tests;
   std::size_t first_number;
+  /// One for each test, set after its first run.
+  std::span<SweepEnding> sweep_endings;
 };
 
 /// A back end, and how far into a job it is.

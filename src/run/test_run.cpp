@@ -6,7 +6,7 @@
 #include "run/assertion.h"
 #include "run/c_arguments.h"
 #include "run/call_problems.h"
-#include "run/sweep_search.h"
+#include "run/sweep/sweep.h"
 
 namespace test65::run {
 namespace {
@@ -16,14 +16,15 @@ using Kind = model::Failure::Kind;
 /// An assertion in a mock can fail millions of times.
 constexpr std::size_t max_failures_of_one_assertion = 3;
 
-class TestRun {
+class TestRun final : private SweepSite {
  public:
   TestRun(const model::Suite& suite, const model::Test& test, backend::Backend& backend, const RunMode& mode)
       : test_(test),
         backend_(backend),
         mode_(mode),
         describer_(*test.symbols, *test.machine, backend.variant()),
-        progress_{Evaluator(backend)} {
+        progress_{Evaluator(backend)},
+        is_unwanted_(mode.is_unwanted) {
     if (mode.questions != nullptr) {
       backend.record(investigation_.emplace(*mode.questions, describer_, backend).recording());
     } else if (mode.tracing != nullptr && mode.tracing->is_on()) {
@@ -39,7 +40,6 @@ class TestRun {
     Questions& questions = progress_.attempt.questions;
     result.verdict = result.failures.empty() ? model::Verdict::passed : model::Verdict::failed;
     result.cycles = questions.last_cycle = backend_.cycles();
-    questions.has_called = progress_.has_called;
     questions.wants_trace = test_.trace && !result.failures.empty();
     if (investigation_ && questions.wants_trace) result.trace = investigation_->trace();
     if (investigation_) result.unhandled = investigation_->unhandled_io();
@@ -57,6 +57,7 @@ class TestRun {
     std::size_t block = 0;
     std::size_t index = 0;
     bool has_called = false;
+    bool has_raced = false;
     bool has_ended = false;
     bool drops_input = false;
     std::map<const model::Assert*, std::size_t> times_failed{};
@@ -74,7 +75,9 @@ class TestRun {
     std::function<bool(backend::CallPoint&)> tries_;
   };
 
-  Evaluator& evaluator() { return progress_.evaluator; }
+  const model::Test& test() const override { return test_; }
+  backend::Backend& backend() override { return backend_; }
+  Evaluator& evaluator() override { return progress_.evaluator; }
   Questions& questions() { return progress_.attempt.questions; }
   std::vector<model::Failure>& failures() { return progress_.attempt.result.failures; }
 
@@ -211,62 +214,71 @@ class TestRun {
   }
 
   void carry_out(const model::Sweep& sweep, const Span& span) {
-    const std::uint64_t cycles_before = backend_.cycles();
-    const std::function<void(std::uint64_t)> restore = backend_.checkpoint();
-    const Evaluator evaluator_before = evaluator();
-    const auto run_input = [&](const Input& input) {
-      restore(0);
-      evaluator() = evaluator_before;
-      for (std::size_t at = 0; at < input.size(); ++at)
-        evaluator().set(sweep.variables[at].slot, sweep.variables[at].value_at(input[at]));
-      progress_.drops_input = false;
-      catching_faults([&] {
-        for (std::size_t next = 0; next < sweep.body->size() && !progress_.drops_input; ++next)
-          run_statement((*sweep.body)[next]);
-      });
-    };
-    std::optional<Input> failing;
-    if (mode_.questions != nullptr && mode_.questions->failed_sweep == &sweep) {
-      failing = mode_.questions->failing_input;
-    } else if (mode_.questions == nullptr || mode_.questions->lists_io || mode_.questions->empty_sweep == &sweep) {
-      failing = first_failing_input(sweep, span, run_input);
-    } else {
-      progress_.has_called = mode_.questions->has_called;
-    }
-    if (!failing) {
-      restore(cycles_before);
-      evaluator() = evaluator_before;
+    progress_.has_called = progress_.has_called || has_call(sweep);
+    if (is_known_to_pass(sweep)) return;
+    const bool helps = mode_.help != nullptr && &mode_.help->sweep == &sweep;
+    before_sweep_ = progress_;
+    std::atomic<bool> is_unwanted = false;
+    SweepWorker worker(sweep, *this, helps ? mode_.help->is_unwanted : is_unwanted);
+    if (helps) {
+      mode_.help->work(worker);
+      progress_.has_ended = true;
       return;
     }
-    failures().push_back(
-        {Kind::assertion, span,
-         format("fails with {}{}", describe(sweep, *failing), sweep.samples ? "; the sweep was sampled" : "")});
-    run_input(*failing);
-    questions().failed_sweep = &sweep;
-    questions().failing_input = *failing;
+    const bool is_known = known_ending() != nullptr && known_ending()->sweep == &sweep;
+    auto outcome = is_known ? *known_ending() : judge_sweep(worker, span, mode_.sweep_support);
+    worker.rewind();
+    if (auto* passed = std::get_if<PassedSweep>(&outcome)) {
+      questions().lists_io = questions().lists_io || passed->touched_listed_io;
+      progress_.attempt.result.sweeps.push_back(std::move(passed->figures));
+      return;
+    }
+    const SweepEnding& ending = questions().sweep_ending = std::get<SweepEnding>(outcome);
+    failures().push_back(failure_of(ending, span));
     progress_.has_ended = true;
+    if (!ending.failing_input) {
+      if (tracer_) tracer_->fault(span, failures().back().label);
+      return;
+    }
+    worker.begin_input(*ending.failing_input);
+    run_input(*sweep.body);
   }
 
-  /// What its inputs print or fail with is dropped.
-  std::optional<Input> first_failing_input(const model::Sweep& sweep, const Span& span,
-                                           const std::function<void(const Input&)>& run_input) {
-    const Progress before = progress_;
-    auto found = search(sweep, [&](const Input& input) {
-      run_input(input);
-      progress_.attempt.result.output.resize(before.attempt.result.output.size());
-      const Trial trial{failures().size() > before.attempt.result.failures.size(), progress_.drops_input,
-                        backend_.cycles()};
-      if (trial.has_failed) progress_ = before;
-      return trial;
+  const SweepEnding* known_ending() const {
+    return mode_.questions != nullptr ? &mode_.questions->sweep_ending : mode_.sweep_ending;
+  }
+
+  bool is_known_to_pass(const model::Sweep& sweep) const {
+    if (mode_.help != nullptr && &mode_.help->sweep == &sweep) return false;
+    // Only an interrupt can change what a test that has passed does.
+    if (mode_.at_each_point && !progress_.has_raced) return true;
+    // To list a sweep's I/O, the investigation must see it all.
+    if (mode_.questions != nullptr && mode_.questions->lists_io) return false;
+    return known_ending() != nullptr && known_ending()->sweep != &sweep;
+  }
+
+  void run_input(const model::Block& block) {
+    progress_.drops_input = false;
+    catching_faults([&] {
+      for (const model::Statement& statement : block) {
+        run_statement(statement);
+        if (progress_.drops_input) return;
+      }
     });
-    if (const auto* failing = std::get_if<Input>(&found)) return *failing;
-    auto& figures = std::get<model::SweepFigures>(found);
-    if (figures.inputs == 0) {
-      questions().empty_sweep = &sweep;
-      throw Fault{span, "has no input left after `assume`, so it proves nothing"};
-    }
-    progress_.attempt.result.sweeps.push_back(std::move(figures));
-    return std::nullopt;
+  }
+
+  Trial try_block(const model::Block& block, const std::atomic<bool>& is_unwanted) override {
+    const std::atomic<bool>* outside = std::exchange(is_unwanted_, &is_unwanted);
+    run_input(block);
+    is_unwanted_ = outside;
+    const model::TestResult& result = progress_.attempt.result;
+    const model::TestResult& before = before_sweep_->attempt.result;
+    const Trial trial{result.failures.size() > before.failures.size(), progress_.drops_input, questions().lists_io,
+                      backend_.cycles()};
+    if (trial.has_failed || result.output.size() > before.output.size()) progress_ = *before_sweep_;
+    // Other threads may have had this input, so only the search can say what the test has touched.
+    questions().lists_io = before_sweep_->attempt.questions.lists_io;
+    return trial;
   }
 
   model::Bank bank_of(std::uint16_t address, const program::Symbol& base, const model::Expression& written) const {
@@ -280,7 +292,7 @@ class TestRun {
   }
 
   backend::CallRequest request_for(const model::Call& call) {
-    backend::CallRequest request{call};
+    backend::CallRequest request{.rules = call, .is_unwanted = is_unwanted_};
     if (call.target != nullptr) {
       request.target = evaluator().address(*call.target);
       if (call.target_base != nullptr) request.target_bank = bank_of(request.target, *call.target_base, *call.target);
@@ -308,6 +320,7 @@ class TestRun {
     if (tracer_ && !call.handler) tracer_->call_begins(request.target, request.target_bank);
     const auto judge = [&](const backend::CallResult& result) { judge_call(request, result, entry, span); };
     if (call.contract && call.contract->survives && mode_.at_each_point) {
+      progress_.has_raced = true;
       request.at_each_point = [&](backend::CallPoint& at) {
         Point point(at, [&](backend::CallPoint& chosen) { return passes_with_interrupt(chosen, judge); });
         return mode_.at_each_point(point);
@@ -381,6 +394,8 @@ class TestRun {
   const RunMode& mode_;
   Describer describer_;
   Progress progress_;
+  std::optional<Progress> before_sweep_;
+  const std::atomic<bool>* is_unwanted_;
   std::optional<Investigation> investigation_;
   std::optional<Tracer> tracer_;
 };

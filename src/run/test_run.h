@@ -4,6 +4,7 @@
 
 #include "run/evaluator.h"
 #include "run/investigation.h"
+#include "run/sweep/search.h"
 #include "run/trace/tracer.h"
 
 namespace test65::run {
@@ -28,6 +29,13 @@ struct RunMode {
   std::function<backend::CallPoint::Action(RacePoint&)> at_each_point{};
   /// A broken rule must stop the machine at once, as when another test will go on with it.
   bool stops_exactly = false;
+  const SweepSupport* sweep_support = nullptr;
+  /// If an earlier run from the same start has found this, no sweep is searched.
+  const SweepEnding* sweep_ending = nullptr;
+  /// The run goes only as far as that sweep, and works for its search.
+  const SweepHelp* help = nullptr;
+  /// Unless null, another thread may set it to cancel just this run.
+  const std::atomic<bool>* is_unwanted = nullptr;
 };
 
 struct Attempt {

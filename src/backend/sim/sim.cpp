@@ -96,6 +96,8 @@ class Sim final : public Backend {
     return run_call({*machine_, *monitor_, interventions_, recording_, cancelled_}, request);
   }
 
+  bool is_cancelled() const override { return cancelled_; }
+
   const Accesses& accesses(std::uint16_t address, model::Bank bank) override {
     return monitor_->accesses(address, bank);
   }

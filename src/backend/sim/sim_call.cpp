@@ -49,7 +49,7 @@ class CallRunner final : private CallPoint {
 
   CallResult run() {
     std::optional<End> end;
-    while (!end) end = context_.cancelled.load(std::memory_order_relaxed) ? End::cancelled : advance();
+    while (!end) end = is_cancelled() ? End::cancelled : advance();
     if (recording_ != nullptr) recording_->open_calls = calls_.chain(step_.registers.s);
     for (const std::optional<std::uint16_t>& stop : own_pauses_) {
       if (stop) machine_.remove_pause(*stop);
@@ -73,6 +73,11 @@ class CallRunner final : private CallPoint {
   std::nullopt_t take_contract_interrupt() {
     visits_points_ = false;
     return interrupt(rules_.contract->survives.value());
+  }
+
+  bool is_cancelled() const {
+    return context_.cancelled.load(std::memory_order_relaxed) ||
+           (request_.is_unwanted != nullptr && request_.is_unwanted->load(std::memory_order_relaxed));
   }
 
   bool is_seen() const { return recording_ != nullptr && state_.cycles >= recording_->first_seen_cycle; }
