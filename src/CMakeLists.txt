@@ -70,7 +70,7 @@ if(NOT TEST65_SANITIZE)
   set_source_files_properties(lanes/kernels.cpp lanes/index_lanes.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()
 
-test65_library(backend USES lanes machine SOURCES sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
+test65_library(backend USES lanes machine SOURCES sim/lane_start.cpp sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
 test65_library(run USES backend PRIVATE Threads::Threads
                SOURCES assertion.cpp c64_routines.cpp c_arguments.cpp

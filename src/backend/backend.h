@@ -8,6 +8,7 @@
 
 #include "cpu/disassembler.h"
 #include "cpu/interpreter.h"
+#include "lanes/sweeper.h"
 #include "model/plan.h"
 
 namespace test65::backend {
@@ -176,6 +177,9 @@ class Backend {
   /// What it returns puts everything back as it is now, as often as it is called, with the cycle count that it is
   /// given.
   virtual std::function<void(std::uint64_t)> checkpoint() = 0;
+
+  /// For running the sweep in SIMD lanes, from the machine as it is now. Null if that cannot be done.
+  virtual std::unique_ptr<lanes::Sweeper> make_sweeper(const model::Sweep& sweep, lanes::Given given) = 0;
 
   virtual CallResult call(const CallRequest& request) = 0;
   /// If so, every call ends at once.

@@ -28,6 +28,7 @@ void EngineOptions::add_to(Parser& parser) {
 void EngineOptions::settle(const Parser& parser) {
   // Otherwise a short run would have nothing to verify or dump.
   settings.kind = kind.value_or(settings.jit.verifies || dump_folder ? EngineKind::jit : EngineKind::automatic);
+  settings.uses_lanes = kind.value_or(EngineKind::automatic) == EngineKind::automatic;
   if (to_lower(backend) != "sim")
     parser.fail(format("test65 has no `{}` back end", backend), "the only one is `sim`, the built-in machine");
   if (settings.kind == EngineKind::jit && !machine::jit_is_available()) {

@@ -27,6 +27,14 @@ void JitReports::finish(std::uint64_t all_cycles) const {
         format("JIT: {} compiled, {} invalidated, {} linked; {} of {} cycles ({:.1f}%) ran as compiled code\n",
                counted(total_.compiled, "region"), total_.retired, total_.linked, total_.cycles, all_cycles, share));
   }
+  if (options_.prints_statistics && total_.recordings > 0) {
+    report::Console(stderr).write(format("Lanes: {}; {} and {} cycles ran in lanes\n",
+                                         counted(total_.recordings, "recording"), counted(total_.lane_inputs, "input"),
+                                         total_.lane_cycles));
+  }
+  if (total_.recordings > 0 && options_.settings.jit.verifies) {
+    report::Console(stderr).write(format("{} inputs in lanes verified\n", total_.verified_inputs));
+  }
   if (options_.settings.jit.verifies) report::Console(stderr).write(format("{} regions verified\n", total_.verified));
 }
 

@@ -18,7 +18,15 @@ constexpr std::uint8_t no_arrival = 0x04;
 constexpr std::uint8_t unwritten = 0x08;
 }  // namespace mark
 
+/// What comes from the test, and not from the machine.
+struct Given {
+  std::uint64_t cycle_limit = INT64_MAX;
+  /// By slot.
+  std::vector<std::int64_t> variables{};
+};
+
 struct Start {
+  Given given;
   cpu::Variant variant = cpu::Variant::nmos;
   cpu::Registers registers{};
   /// For each address.
@@ -26,9 +34,6 @@ struct Start {
   std::vector<std::uint8_t> marks = std::vector<std::uint8_t>(cpu::address_count);
   std::array<cpu::BankId, cpu::window_count> banks{};
   bool forbids_undocumented = false;
-  std::uint64_t cycle_limit = INT64_MAX;
-  /// By slot.
-  std::vector<std::int64_t> variables{};
 };
 
 }  // namespace test65::lanes

@@ -177,7 +177,7 @@ class StatementRecorder {
     }
     CallRecorder recorder(recording_, context_.memory, context_.order, context_.budget, terms);
     for (Path& ended : recorder.run(std::move(path_), target)) {
-      const auto limit = static_cast<std::int64_t>(recording_.start.cycle_limit);
+      const auto limit = static_cast<std::int64_t>(recording_.start.given.cycle_limit);
       recording_.leave_if(ended, numbers_.is_outside(recording_.cycles_of(ended), 0, limit));
       for (const auto& [name, before] : preserved) {
         const Number now = ExpressionRecorder(recording_, context_.memory, ended).register_value(name);
@@ -213,7 +213,7 @@ Path first_path(Recording& recording, Memory& memory, const model::Sweep& sweep,
   Path path{.processor = {byte(registers.a), byte(registers.x), byte(registers.y), byte(registers.s)}};
   LaneCore cpu(recording, memory, path);
   cpu::set_status(cpu, byte(registers.p));
-  for (const std::int64_t number : recording.start.variables)
+  for (const std::int64_t number : recording.start.given.variables)
     path.variables.push_back(recording.numbers.constant(number));
   const model::SweepInputs inputs(sweep);
   for (std::size_t at = 0; at < sweep.variables.size(); ++at) {

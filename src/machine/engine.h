@@ -17,6 +17,8 @@ struct EngineSettings {
   /// Compiling an instruction costs about as much as interpreting it this often.
   std::uint16_t hot_arrivals = 400;
   jit::Settings jit{};
+  /// Whether sweeps may run in SIMD lanes.
+  bool uses_lanes = true;
 };
 
 /// Whether generated code can run on this system.

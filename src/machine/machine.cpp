@@ -135,7 +135,7 @@ void Machine::watch(std::uint16_t address, std::uint8_t accesses) {
 
 void Machine::stop_watching(std::uint16_t address) {
   // The pause may also be a mock's or a stop's.
-  remove_traps(address, map_ && map_->traps_writes_at(address) ? watch::reads : watch::reads | watch::writes);
+  remove_traps(address, needs_writes_at(address) ? watch::reads : watch::reads | watch::writes);
 }
 
 void Machine::watch_always(std::span<const std::uint8_t, cpu::address_count> accesses) {

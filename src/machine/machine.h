@@ -95,6 +95,9 @@ class Machine final : private cpu::TrapHandler {
     return address < mirrors_end_ ? map_->home_of(address) : address;
   }
 
+  /// Whether the board itself traps writes there.
+  bool needs_writes_at(std::uint16_t address) const { return map_ && map_->traps_writes_at(address); }
+
   /// No address from here up is a mirror.
   std::uint16_t mirrors_end() const { return mirrors_end_; }
 

@@ -50,6 +50,7 @@ class Evaluator {
 
   void assign(model::Register name, const model::Expression& source);
   void set(std::size_t slot, std::int64_t number);
+  const std::vector<std::int64_t>& variables() const { return variables_; }
   void note_call(const backend::CallResult& result);
 
   /// Little-endian, with negative values in two's complement. The bytes past `size` are 0.

@@ -55,7 +55,7 @@ class Case(unittest.TestCase):
         environment = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
         done = subprocess.run(command, cwd=self.folder / cwd, env=environment, timeout=120, check=False, **options)
         output = (done.stdout or b"").decode()
-        self.assertEqual(done.returncode, status, output)
+        self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), output)
         return output
 
     def run_test65(self, *arguments, **options):

@@ -145,10 +145,12 @@ class Lanes(Case):
             self.assemble("\n".join([DATA, *routines, *writer.subroutines]))
             system = writer.pick(["generic_6502", "generic_65c02", "c64"])
             tests = "\n".join(writer.test(name) for name in names)
-            self.write("t.6502", suite(tests, head=f'system({system}) symbols("prog.dbg")'))
+            self.write(
+                "t.6502", suite(tests, head=f'system({system}) symbols("prog.dbg") load("prog.bin", address = $1000)')
+            )
             with self.subTest(seed=seed):
-                expected = self.sweep("--engine", "interp", status=None)
-                found = self.sweep("--engine", "auto", "--jit-verify", status=None)
+                expected = self.sweep("--engine", "interp", status=(0, 1))
+                found = self.sweep("--engine", "auto", "--jit-verify", status=(0, 1))
                 in_lanes += int(re.search(r"(\d+) inputs in lanes verified", found)[1])
                 self.assertEqual(
                     *(re.findall(r"PASS.*|FAIL.*|.*inputs:.*|fails with.*", text) for text in (found, expected))

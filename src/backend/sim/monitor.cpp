@@ -167,6 +167,10 @@ void Monitor::initialize(std::uint16_t address) {
   if (marks_[address] == 0 && port_at(address) == nullptr && !is_watched_stack) machine_.stop_watching(address);
 }
 
+bool Monitor::only_awaits_write(std::uint16_t address) const {
+  return marks_at(address) == bit_of(Kind::uninitialized) && !ports_.contains(address);
+}
+
 void Monitor::poke(std::uint16_t address, std::uint8_t value) {
   address = machine_.home_of(address);
   initialize(address);

@@ -72,6 +72,9 @@ class Monitor final : private machine::Observer {
   /// A statement's write, which no rule stops.
   void poke(std::uint16_t address, std::uint8_t value);
 
+  /// Whether all that is watched for at the address is a read before the first write.
+  bool only_awaits_write(std::uint16_t address) const;
+
   const Accesses& accesses(std::uint16_t address, model::Bank bank = model::any_bank) const;
   std::uint8_t next_read(std::uint16_t address) const;
   std::uint8_t final_byte(std::uint16_t address) const;

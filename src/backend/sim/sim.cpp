@@ -1,6 +1,7 @@
 #include "backend/sim/sim.h"
 
 #include "backend/sim/checkpoint.h"
+#include "backend/sim/lane_start.h"
 #include "backend/sim/sim_call.h"
 
 namespace test65::backend {
@@ -90,6 +91,15 @@ class Sim final : public Backend {
       saved.restore();
       machine_->state().cycles = cycles;
     };
+  }
+
+  std::unique_ptr<lanes::Sweeper> make_sweeper(const model::Sweep& sweep, lanes::Given given) override {
+    const machine::EngineSettings& engine = settings_.engine;
+    if (!engine.uses_lanes || counts_ != nullptr || recording_ != nullptr || !interventions_.timed.empty())
+      return nullptr;
+    return std::make_unique<lanes::Sweeper>(
+        sweep, start_for_lanes(*machine_, *monitor_, std::move(given)),
+        lanes::Settings{.verifies = engine.jit.verifies, .on_finished = engine.jit.on_finished});
   }
 
   CallResult call(const CallRequest& request) override {

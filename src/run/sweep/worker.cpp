@@ -12,10 +12,23 @@ SweepWorker::SweepWorker(const model::Sweep& sweep, SweepSite& site, std::atomic
       cycles_at_start_(backend_.cycles()),
       restore_(backend_.checkpoint()),
       is_unwanted_(is_unwanted),
-      input_(input_at(sweep, 0)) {}
+      input_(input_at(sweep, 0)) {
+  // Setting lanes up takes as long as about a thousand inputs.
+  constexpr std::uint64_t fewest_for_lanes = 1024;
+  if (inputs_.count() < fewest_for_lanes) return;
+  const std::uint64_t cycle_limit =
+      std::min(site.test().cycle_limit.value_or(cpu::no_cycle_limit), cpu::no_cycle_limit);
+  lanes_ = backend_.make_sweeper(sweep, {cycle_limit, evaluator_.variables()});
+}
 
 std::optional<std::uint64_t> SweepWorker::try_inputs(std::uint64_t first, std::uint64_t count,
                                                      model::SweepTally& tally) {
+  if (lanes_) {
+    return lanes_->try_inputs(first, count, tally, [this](std::uint64_t number) {
+      const Trial trial = try_input(number);
+      return lanes::Outcome{trial.has_failed, trial.is_dropped ? std::nullopt : std::optional(trial.cycles)};
+    });
+  }
   for (std::uint64_t number = first; number < first + count; ++number) {
     const Trial trial = try_input(number);
     if (trial.has_failed) return number;

@@ -60,6 +60,8 @@ class SweepWorker {
   const std::uint64_t cycles_at_start_;
   const std::function<void(std::uint64_t)> restore_;
   std::atomic<bool>& is_unwanted_;
+  /// Null if every input is tried alone.
+  std::unique_ptr<lanes::Sweeper> lanes_;
   std::uint64_t number_ = 0;
   Input input_;
   bool touched_listed_io_ = false;
