@@ -3,15 +3,13 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "jit/codegen/code_memory.h"
 #include "jit/codegen/target.h"
 
 namespace test65::jit {
 namespace codegen {
 namespace {
 
-namespace VirtMem = asmjit::VirtMem;
-
-constexpr std::size_t link_table_size = link_count * sizeof(CodeOffset);
 constexpr std::size_t region_alignment = 64;
 
 /// Otherwise asmjit drops an instruction that it cannot encode, and carries on.
@@ -23,19 +21,16 @@ class AbortOnError final : public asmjit::ErrorHandler {
   }
 };
 
-/// The link table and then the code, mapped twice: once to write and once to run.
 class NativeHost final : public Host {
  public:
-  NativeHost(VirtMem::DualMapping mapping, std::size_t cache_size) : mapping_(mapping), cache_size_(cache_size) {
-    runtime_.links = reinterpret_cast<std::uintptr_t>(mapping_.rx);
+  NativeHost(std::unique_ptr<CodeMemory> memory, std::size_t cache_size)
+      : memory_(std::move(memory)), cache_start_(memory_->code_address()), cache_size_(cache_size) {
+    runtime_.links = memory_->links_address();
     begin_code();
     emit_runtime(code_, runtime_);
     append_code();
     runtime_size_ = used_;
   }
-  NativeHost(const NativeHost&) = delete;
-  NativeHost& operator=(const NativeHost&) = delete;
-  ~NativeHost() override { VirtMem::releaseDualMapping(&mapping_, link_table_size + cache_size_); }
 
   std::optional<CodeOffset> emit(const Region& region, std::string* listing) override {
     asmjit::StringLogger logger;
@@ -49,16 +44,19 @@ class NativeHost final : public Host {
     return fits ? append_code() : std::nullopt;
   }
 
-  void clear() override { used_ = runtime_size_; }
+  void clear() override {
+    memory_->prepare_for_reuse();
+    used_ = runtime_size_;
+  }
 
-  CodeOffset* links() override { return static_cast<CodeOffset*>(mapping_.rw); }
+  CodeOffset* links() override { return memory_->links(); }
 
   Exit run(cpu::State& state, CodeOffset entry, std::int64_t& clock) override {
     return enter(runtime_, state, address_of(entry), clock);
   }
 
  private:
-  std::uint64_t address_of(std::size_t offset) const { return runtime_.links + link_table_size + offset; }
+  std::uint64_t address_of(std::size_t offset) const { return cache_start_ + offset; }
 
   void begin_code() {
     code_.reset();
@@ -72,29 +70,31 @@ class NativeHost final : public Host {
     code_.relocateToBase(address_of(used_));
     const std::size_t size = code_.codeSize();
     if (used_ + size > cache_size_) return std::nullopt;
-    code_.copyFlattenedData(static_cast<std::uint8_t*>(mapping_.rw) + link_table_size + used_, size);
+    bytes_.resize(size);
+    code_.copyFlattenedData(bytes_.data(), size);
+    memory_->write(used_, bytes_);
     const auto start = static_cast<CodeOffset>(used_);
     used_ = (used_ + size + region_alignment - 1) / region_alignment * region_alignment;
     return start;
   }
 
-  VirtMem::DualMapping mapping_;
+  std::unique_ptr<CodeMemory> memory_;
+  std::uint64_t cache_start_;
   std::size_t cache_size_;
   std::size_t used_ = 0;
   std::size_t runtime_size_ = 0;
   Runtime runtime_;
   AbortOnError on_error_;
   asmjit::CodeHolder code_;
+  std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace
 }  // namespace codegen
 
 std::unique_ptr<Host> make_host(std::size_t cache_size) {
-  asmjit::VirtMem::DualMapping mapping{};
-  const asmjit::Error error = asmjit::VirtMem::allocDualMapping(&mapping, codegen::link_table_size + cache_size,
-                                                                asmjit::VirtMem::MemoryFlags::kAccessRWX);
-  return error == asmjit::kErrorOk ? std::make_unique<codegen::NativeHost>(mapping, cache_size) : nullptr;
+  std::unique_ptr<codegen::CodeMemory> memory = codegen::CodeMemory::make(cache_size);
+  return memory ? std::make_unique<codegen::NativeHost>(std::move(memory), cache_size) : nullptr;
 }
 
 }  // namespace test65::jit
