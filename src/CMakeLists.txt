@@ -33,6 +33,12 @@ if(NOT TEST65_JIT_HOST STREQUAL none)
 else()
   target_sources(test65_jit PRIVATE jit/no_host.cpp)
 endif()
+if(TEST65_TESTS AND TEST65_JIT_HOST STREQUAL x64)
+  # Linked to nothing: it gives clang-tidy the commands for the AArch64 host.
+  file(GLOB a64_sources CONFIGURE_DEPENDS jit/a64/*.cpp)
+  add_library(test65_jit_a64 OBJECT EXCLUDE_FROM_ALL ${a64_sources})
+  target_link_libraries(test65_jit_a64 PRIVATE test65_cpu asmjit::asmjit)
+endif()
 
 test65_library(nes USES base SOURCES mapper.cpp)
 

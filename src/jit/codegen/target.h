@@ -25,7 +25,7 @@ struct Runtime {
 /// Writes the routines that all regions share into an empty holder, and fills in their addresses.
 void emit_runtime(asmjit::CodeHolder& code, Runtime& runtime);
 
-/// False if the region needs more room on the stack than there is.
+/// False if the region is too large: for the room on the stack, or for the reach of a branch.
 bool emit_region(asmjit::CodeHolder& code, const Runtime& runtime, const Region& region);
 
 Exit enter(const Runtime& runtime, cpu::State& state, std::uint64_t entry, std::int64_t& clock);
