@@ -10,7 +10,7 @@ endfunction()
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffunction-sections -fdata-sections
                     $<$<BOOL:${TEST65_WERROR}>:-Werror>)
 
-test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp source.cpp streams.cpp text.cpp)
+test65_library(base SOURCES diagnostic.cpp files.cpp format.cpp heap.cpp source.cpp streams.cpp text.cpp)
 target_include_directories(test65_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Only fmt's headers: format.cpp holds its code, and a shared library would slow every start.
 target_include_directories(test65_base SYSTEM PUBLIC
@@ -20,10 +20,13 @@ test65_library(cpu USES base SOURCES disassembler.cpp interpreter.cpp interprete
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # These passes merge the interpreter's copies of its dispatch, and pack its registers into vectors.
   target_compile_options(test65_cpu PRIVATE -fno-gcse -fno-crossjumping -fno-tree-slp-vectorize)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # This pass merges them too.
+  target_compile_options(test65_cpu PRIVATE "SHELL:-mllvm -simplifycfg-sink-common=false")
 endif()
 
 test65_library(jit USES cpu
-               SOURCES both_ways.cpp builder.cpp checks.cpp flow_graph.cpp guesses.cpp ir_text.cpp jit.cpp junction.cpp
+               SOURCES both_ways.cpp builder.cpp checks.cpp decimal_tables.cpp flow_graph.cpp guesses.cpp ir_text.cpp jit.cpp junction.cpp
                        known_bytes.cpp loop_bytes.cpp loops.cpp memory_access.cpp simplify.cpp translating_core.cpp
                        translator.cpp verifier.cpp)
 if(NOT TEST65_JIT_HOST STREQUAL none)
@@ -56,7 +59,7 @@ file(GLOB program_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program CONFIGURE
 test65_library(program USES nes SOURCES ${program_sources} ${symbols} ${images})
 target_include_directories(test65_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp)
+test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp sweep_inputs.cpp)
 
 test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
                SOURCES checks.cpp linked_program.cpp reading.cpp test_files.cpp cases/case_files.cpp text/procedure.cpp

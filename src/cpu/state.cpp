@@ -13,6 +13,7 @@ void mark_edge(State& state, std::size_t edge) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): see jit_tables.
 State::State(Variant cpu_variant) : variant(cpu_variant) {
   map(0, address_count, ram.data(), ram_bank);
   mark_edge(*this, address_count);
@@ -23,7 +24,7 @@ State::State(Variant cpu_variant) : variant(cpu_variant) {
 Registers State::registers() const {
   // The core only reads here.
   ExactCore cpu(const_cast<State&>(*this));
-  return {pc, a, x, y, s, status(cpu, false)};
+  return {pc, a, x, y, s, narrow(status(cpu, false))};
 }
 
 void State::set_registers(const Registers& registers) {

@@ -46,8 +46,8 @@ class Allocator {
   void note_condition(Value bit, Condition condition);
   /// Whether the flags hold the only copy of a bit that is needed later.
   bool flags_are_needed() const;
-  /// Saves such bits, and those of the operation's edge, before the flags are overwritten.
-  void release_flags();
+  /// Saves such bits, and those of the operation's edge, before all flags but those `kept` are overwritten.
+  void release_flags(std::initializer_list<Condition> kept = {});
   /// Declares that the sign and zero flags now describe the result.
   void flags_describe_result() { described_ = Value::result_of(current_); }
   bool flags_describe(Value value) const { return described_ == value; }
@@ -83,7 +83,8 @@ class Allocator {
   void make_wishes();
   Register wish_of(std::size_t value) const;
   void choose_expected(const Edge& edge);
-  void share_registers(std::size_t head, std::vector<Expected>& expected, std::vector<bool>& wants_register) const;
+  void share_registers(std::size_t head, const std::vector<Expected>& expected,
+                       std::vector<bool>& wants_register) const;
   Place source_of(const Argument& argument) const;
   Place spill_of(std::size_t value);
   Register take(Register wanted);
