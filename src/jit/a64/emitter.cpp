@@ -75,7 +75,7 @@ class Emitter final : public codegen::RegionWriter {
       assembler_.b(asmjit::Imm(runtime_.dispatch + edge.other_region));
       return;
     }
-    add_cycles(edge.cycles);
+    if (edge.cycles != 0 || edge.kind == Edge::Kind::link) add_cycles(edge.cycles);
     if (edge.kind == Edge::Kind::exit) {
       assembler_.mov(scratch, static_cast<unsigned>(edge.exit));
       assembler_.b(asmjit::Imm(runtime_.leave));

@@ -243,10 +243,10 @@ void ValueWriter::write_select(const Operation& operation) {
   assembler_.csel(define(), yes, no, condition);
 }
 
-/// Moves a byte to or from this position.
-void ValueWriter::write_bit_field(Id instruction, Value value, unsigned position) {
+/// Moves the lowest bits to this position, or those at it to the lowest.
+void ValueWriter::write_bit_field(Id instruction, Value value, unsigned position, unsigned width) {
   const arm::GpW source = use(value);
-  assembler_.emit(instruction, define(), source, position, 8);
+  assembler_.emit(instruction, define(), source, position, width);
 }
 
 void ValueWriter::write(const Operation& operation) {
@@ -257,6 +257,8 @@ void ValueWriter::write(const Operation& operation) {
     case Code::bit_and: write_logical(Id::kIdAnd, operation); break;
     case Code::bit_or: write_logical(Id::kIdOrr, operation); break;
     case Code::bit_xor: write_logical(Id::kIdEor, operation); break;
+    case Code::shift_left: write_bit_field(Id::kIdUbfiz, first, operation.number, 8 - operation.number); break;
+    case Code::shift_right: write_bit_field(Id::kIdUbfx, first, operation.number, 8 - operation.number); break;
     case Code::add_with_carry:
     case Code::subtract_with_borrow: write_sum(operation); break;
     case Code::rotate_left: write_rotate_left(operation); break;
@@ -270,9 +272,9 @@ void ValueWriter::write(const Operation& operation) {
     case Code::at_least: write_compare(operation, CondCode::kHS); break;
     case Code::negate: write_negate(first); break;
     case Code::select: write_select(operation); break;
-    case Code::page: write_bit_field(Id::kIdUbfiz, first, 8); break;
-    case Code::low: write_bit_field(Id::kIdUbfx, first, 0); break;
-    case Code::high: write_bit_field(Id::kIdUbfx, first, 8); break;
+    case Code::page: write_bit_field(Id::kIdUbfiz, first, 8, 8); break;
+    case Code::low: write_bit_field(Id::kIdUbfx, first, 0, 8); break;
+    case Code::high: write_bit_field(Id::kIdUbfx, first, 8, 8); break;
     case Code::join:
     case Code::index:
     case Code::offset: write_address(operation); break;

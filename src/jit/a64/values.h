@@ -42,7 +42,7 @@ class ValueWriter {
   void write_compare(const Operation& operation, arm::CondCode condition);
   void write_negate(Value bit);
   void write_select(const Operation& operation);
-  void write_bit_field(arm::Inst::Id instruction, Value value, unsigned position);
+  void write_bit_field(arm::Inst::Id instruction, Value value, unsigned position, unsigned width);
 
   arm::Assembler& assembler_;
   codegen::Allocator& allocator_;
