@@ -1,6 +1,7 @@
 #include "lanes/index_lanes.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace test65::lanes {
 namespace {
@@ -33,9 +34,11 @@ void IndexLanes::compute(T* lanes, std::uint64_t first, std::size_t count) const
   for (std::uint64_t done_of_run = first % run_length; count > 0; done_of_run = 0) {
     const std::size_t length =
         std::min<std::uint64_t>(count, run_length == 1 ? choices_ - index : run_length - done_of_run);
-    const T step = run_length == 1 ? 1 : 0;
-    auto next = static_cast<T>(index);
-    for (std::size_t lane = 0; lane < length; ++lane, next += step) lanes[lane] = next;
+    if (run_length == 1) {
+      std::iota(lanes, lanes + length, static_cast<T>(index));
+    } else {
+      std::fill_n(lanes, length, static_cast<T>(index));
+    }
     lanes += length;
     count -= length;
     index = run_length == 1 || index + 1 == choices_ ? 0 : index + 1;

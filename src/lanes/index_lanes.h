@@ -9,7 +9,7 @@
 namespace test65::lanes {
 
 /// Inputs are tried this many at a time, so that what an operation needs is still in the first-level cache.
-constexpr std::size_t batch_lanes = 1024;
+constexpr std::size_t batch_lanes = 2048;
 
 class IndexLanes {
  public:

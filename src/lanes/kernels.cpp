@@ -24,6 +24,13 @@ using Kernel = decltype(Step::kernel);
 constexpr Byte bit(bool is_set) { return is_set ? 0xFF : 0; }
 constexpr bool is_set(Byte value) { return static_cast<std::int8_t>(value) < 0; }
 
+/// `~` would make the compiler widen the lanes.
+template <typename T>
+constexpr T inverted(T value) {
+  return value ^ std::numeric_limits<T>::max();
+}
+constexpr Byte majority(Byte a, Byte b, Byte c) { return ((a ^ b) & (c ^ b)) ^ b; }
+
 /// What a lane's function is given besides its arguments.
 struct Extras {
   std::uint64_t number;
@@ -51,6 +58,7 @@ struct EachLane {
   [[gnu::always_inline]] static void run(const Step& step, std::size_t chunks) {
     auto [a, b, c] = step.arguments;
     const Extras extras{step.number, step.table};
+#pragma GCC unroll 2
     for (auto* result = static_cast<Result*>(step.result); chunks > 0; --chunks, result += chunk_lanes) {
       run_chunk(result, reinterpret_cast<const A*>(a.lanes), reinterpret_cast<const B*>(b.lanes),
                 reinterpret_cast<const C*>(c.lanes), extras);
@@ -76,7 +84,7 @@ struct Summarise {
     for (std::size_t lane = 0; lane < chunks * chunk_lanes; ++lane) {
       const auto mask = static_cast<T>(static_cast<std::int8_t>(bit(is_set(counted[lane]))));
       const T if_counted = cycles[lane] & mask;
-      const auto or_greatest = static_cast<T>(cycles[lane] | ~mask);
+      const auto or_greatest = static_cast<T>(cycles[lane] | inverted(mask));
       total += if_counted;
       count += counted[lane] >> 7;
       most = if_counted > most ? if_counted : most;
@@ -159,7 +167,7 @@ class Kernels {
       case Op::bit_and: return each<T>([](T a, T b) { return a & b; });
       case Op::bit_or: return each<T>([](T a, T b) { return a | b; });
       case Op::bit_xor: return each<T>([](T a, T b) { return a ^ b; });
-      case Op::and_not: return each<T>([](T a, T b) { return a & ~b; });
+      case Op::and_not: return each<T>([](T a, T b) { return a & inverted(b); });
       case Op::shift_right: return each<T>([](T a, Extras extras) { return shifted(a, extras); });
       case Op::select: return each<T>([](T yes, T no, Byte which) { return is_set(which) ? yes : no; });
       case Op::add_if: return each<T>([](T a, T b, Byte adds) { return a + (is_set(adds) ? b : T()); });
@@ -186,8 +194,9 @@ class Kernels {
         return each<Byte>([](Byte a, Extras extras) { return bit((a & static_cast<Byte>(extras.number)) != 0); });
       case Op::sum: return each<Byte>([](Byte a, Byte b, Byte carry) { return a + b - bit(is_set(carry)); });
       case Op::difference: return each<Byte>([](Byte a, Byte b, Byte carry) { return a - b + bit(!is_set(carry)); });
-      case Op::carry_of: return each<Byte>([](Byte a, Byte b, Byte sum) { return (a & b) | ((a | b) & ~sum); });
-      case Op::no_borrow_of: return each<Byte>([](Byte a, Byte b, Byte rest) { return (a & ~b) | ((a | ~b) & ~rest); });
+      case Op::carry_of: return each<Byte>([](Byte a, Byte b, Byte sum) { return majority(a, b, inverted(sum)); });
+      case Op::no_borrow_of:
+        return each<Byte>([](Byte a, Byte b, Byte rest) { return majority(a, inverted(b), inverted(rest)); });
       case Op::rotate_left: return each<Byte>([](Byte a, Byte carry) { return a + a - bit(is_set(carry)); });
       case Op::rotate_right: return each<Byte>([](Byte a, Byte carry) { return a >> 1 | (carry & set_bit); });
       case Op::shift_pair: return each<Byte>([](Byte a, Byte above) { return a >> 1 | above << 7; });

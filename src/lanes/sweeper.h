@@ -3,7 +3,7 @@
 // Runs the inputs of a sweep side by side in SIMD lanes.
 //
 // The block is recorded once, with every branch that some sample input takes, as a straight list of operations on
-// lanes. That list is then run on a thousand inputs at a time. An input that it does not cover, or that fails, is left
+// lanes. That list is then run on 2,048 inputs at a time. An input that it does not cover, or that fails, is left
 // over for the scalar engines; if those cost too much, some of them become samples for a new recording.
 
 #include <functional>

@@ -77,17 +77,17 @@ class Writer:
         if shape == 1:
             self.subroutines.append(f"{one}:\n{body}\njmp {two}")
             return f"{self.pick(BRANCHES)} {two}\njmp {one}\n{two}:"
-        other = self.block(depth + 1)
+        other = self.block(depth + 1) if shape in (3, 9) else ""
         return [
             f"{self.pick(BRANCHES)} *+5\njmp {one}\n{body}\n{one}:",
             f"{self.pick(BRANCHES)} *+5\njmp {one}\n{body}\njmp {two}\n{one}:\n{other}\n{two}:",
-            f"and #3\nsta v+{5 + depth}\n{one}:\n{body}\ndec v+{5 + depth}\nbmi *+5\njmp {one}" if depth else body,
+            f"and #3\nsta $4000+{depth}\n{one}:\n{body}\ndec $4000+{depth}\nbmi *+5\njmp {one}",
             f"php\n{body}\n{self.pick(['plp', 'pla'])}",
             f"pha\n{body}\n{self.pick(['pla', 'pla', 'plp'])}",
-            f"sta {one}+1\n{one}: {self.pick(['eor #0', 'lda a:$3000', 'adc table,y', 'sta a:$3000'])}",
-            f"and #{self.pick([1, 3, 15])}\nora #$30\nsta pointer+1\n{self.pick(['lda', 'sta'])} (pointer),y",
+            f"sta {one}+1\n{one}: {self.pick(['eor #0', 'lda $3000', 'adc table,y', 'sta $3000'])}\n{body}",
+            f"and #{self.pick([1, 3, 15])}\nora #$30\nsta pointer+1\n{self.pick(['lda', 'sta'])} (pointer),y\n{body}",
             f"and #1\ntax\nlda {three},x\nsta vector\nlda {three}+2,x\nsta vector+1\njmp (vector)\n"
-            f"{three}: .byte <{one}, <{two}, >{one}, >{two}\n{one}:\n{body}\n{two}:",
+            f"{three}: .byte <{one}, <{two}, >{one}, >{two}\n{one}:\n{body}\n{two}:\n{other}",
         ][shape - 2]
 
     def block(self, depth):
