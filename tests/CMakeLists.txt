@@ -54,6 +54,11 @@ endif()
 
 add_subdirectory(gates)
 
+add_test(NAME long.random_sweeps WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli
+         COMMAND ${Python3_EXECUTABLE} -B -m unittest test_lanes)
+set_tests_properties(long.random_sweeps PROPERTIES LABELS slow ENVIRONMENT
+                     "TEST65_BIN=${runnable_bin};TEST65_JIT_HOST=${TEST65_JIT_HOST};TEST65_RANDOM_SWEEPS=10000")
+
 file(GLOB command_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file ${command_tests})
   string(REGEX REPLACE "^test_|\\.py$" "" name ${file})

@@ -124,6 +124,7 @@ inline const std::uint8_t& byte_in(std::uintptr_t window, std::size_t address) {
   return *reinterpret_cast<const std::uint8_t*>(window + address);
 }
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the busy fields come first, and RAM is aligned.
 struct State {
   explicit State(Variant cpu_variant);
   State(const State&) = delete;

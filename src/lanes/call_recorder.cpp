@@ -35,11 +35,13 @@ void CallRecorder::for_each_value(Path& path, Value byte, const std::function<vo
   }
 }
 
-void CallRecorder::fork(Path& path, Value condition, const Go& if_so, const Go& if_not) {
+void CallRecorder::fork(Path& path, Value condition, const Go& if_so, const Go& if_not, std::array<bool, 2> is_known) {
+  if (is_fixed(condition)) return is(condition, true) ? if_so(path) : if_not(path);
   const Samples where = path.samples & graph_.samples_where(condition);
-  if (where.none() || where == path.samples) {
-    recording_.leave_if(path, where.none() ? condition : graph_.negate(condition));
-    return where.none() ? if_not(path) : if_so(path);
+  const bool follows_so = is_known[0] || where.any();
+  if (!follows_so || (!is_known[1] && where == path.samples)) {
+    recording_.leave_if(path, follows_so ? graph_.negate(condition) : condition);
+    return follows_so ? if_so(path) : if_not(path);
   }
   Path other = path;
   recording_.narrow(other, graph_.negate(condition));
@@ -79,7 +81,7 @@ void CallRecorder::wait(std::vector<Waiting>& queue, Path& path, std::uint32_t t
     return other.pc == path.pc && other.processor.s == path.processor.s &&
            other.processor.decimal == path.processor.decimal;
   });
-  if (path.samples.none() || (same == queue.end() && queue.size() == max_paths)) return recording_.leave(path);
+  if (is(path.mask, false) || (same == queue.end() && queue.size() == max_paths)) return recording_.leave(path);
   if (same == queue.end()) return queue.push_back({std::move(path), turn});
   merge(path, same->path);
   *same = {std::move(path), std::max(turn, same->turn)};
@@ -147,7 +149,20 @@ void CallRecorder::execute(Path& path, const cpu::Instruction& row) {
     taken.spend_if(cpu.crosses_page);
     go_to(part, cpu.target, row);
   };
-  fork(path, cpu.taken, jump, [&](Path& part) { go_to(part, next, row); });
+  const auto is_known = [&](const Word& to) { return to.number() && order_.has_seen(path.pc, *to.number()); };
+  fork(path, cpu.taken, jump, [&](Path& part) { go_to(part, next, row); }, {is_known(cpu.target), is_known(next)});
+}
+
+/// A loop that only a few lanes stay in for long is better left over, since every batch would pay for all its rounds.
+bool CallRecorder::is_worth_another_round(Path& path) const {
+  const std::size_t count = path.samples.count();
+  if (count > path.thinned_to || 2 * count <= path.thinned_to) {
+    path.thinned_to = count;
+    path.thinned_at = graph_.size();
+  }
+  // The rest of the budget is for the paths that wait after the loop.
+  return graph_.size() - path.thinned_at < count * budget_.operations_per_sample &&
+         graph_.size() < budget_.operations * 3 / 4;
 }
 
 void CallRecorder::step(Path& path) {
@@ -173,10 +188,15 @@ std::vector<Path> CallRecorder::run(Path path, const Word& target) {
       return std::pair(number_of(waiting.path.processor.s), waiting.turn);
     });
     Path next = std::move(first->path);
+    const bool starts_round = CodeOrder::starts_round(first->turn);
     running_.erase(first);
     // Every lane that has not been left over is here.
     if (running_.empty() && ended_.empty()) next.mask = all_lanes;
-    step(next);
+    if (starts_round && !is_worth_another_round(next)) {
+      recording_.leave(next);
+    } else {
+      step(next);
+    }
   }
   std::vector<Path> paths;
   for (Waiting& ended : ended_) paths.push_back(std::move(ended.path));

@@ -1,7 +1,7 @@
 #pragma once
 
-// Records a call. Where the samples go different ways, the path divides, and its parts are joined again where they
-// meet. Lanes that would go a way which no sample went are left over, and so are those that do anything but compute.
+// Records a call. At a branch the path divides, and its parts are joined again where they meet. Lanes that would go a
+// way which no sample has ever gone are left over, and so are those that do anything but compute.
 
 #include "lanes/code_order.h"
 #include "lanes/lane_core.h"
@@ -13,6 +13,8 @@ namespace test65::lanes {
 struct Budget {
   std::size_t operations = 0;
   std::size_t instructions = 0;
+  /// How many operations it is worth, to keep as many lanes as one sample stands for from being left over.
+  std::size_t operations_per_sample = 0;
 };
 
 struct CallTerms {
@@ -42,7 +44,9 @@ class CallRecorder {
   using Go = std::function<void(Path&)>;
 
   void for_each_value(Path& path, Value byte, const std::function<void(Path&, std::uint8_t)>& go);
-  void fork(Path& path, Value condition, const Go& if_so, const Go& if_not);
+  /// A side without samples is followed only if it `is_known`.
+  void fork(Path& path, Value condition, const Go& if_so, const Go& if_not, std::array<bool, 2> is_known = {});
+  bool is_worth_another_round(Path& path) const;
   void merge(Path& path, const Path& other);
   void wait(std::vector<Waiting>& queue, Path& path, std::uint32_t turn);
   void go_to(Path& path, const Word& target, const cpu::Instruction& row);

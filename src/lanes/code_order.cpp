@@ -66,11 +66,15 @@ std::uint32_t CodeOrder::node_at(std::uint16_t address) {
   return known->second;
 }
 
+bool CodeOrder::has_step(std::uint32_t source, std::uint32_t target) const {
+  return std::ranges::count(nodes_[source].successors, target) > 0;
+}
+
 std::uint32_t CodeOrder::turn_after(std::uint16_t from, std::uint16_t to) {
   const std::uint32_t source = node_at(from);
   const std::uint32_t target = node_at(to);
-  if (std::vector<std::uint32_t>& successors = nodes_[source].successors; std::ranges::count(successors, target) == 0) {
-    successors.push_back(target);
+  if (!has_step(source, target)) {
+    nodes_[source].successors.push_back(target);
     has_news_ = true;
   }
   const Node& next = nodes_[target];

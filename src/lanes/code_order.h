@@ -14,6 +14,10 @@ class CodeOrder {
   /// Notes the step, and returns the path's turn: the lowest goes first.
   std::uint32_t turn_after(std::uint16_t from, std::uint16_t to);
 
+  static bool starts_round(std::uint32_t turn) { return turn % 2 == 1; }
+
+  bool has_seen(std::uint16_t from, std::uint16_t to) { return has_step(node_at(from), node_at(to)); }
+
   /// Works out the order from the steps so far. False if none were new.
   bool update();
 
@@ -28,6 +32,7 @@ class CodeOrder {
   class Components;
 
   std::uint32_t node_at(std::uint16_t address);
+  bool has_step(std::uint32_t source, std::uint32_t target) const;
   void order(const std::vector<std::uint32_t>& members, std::uint32_t& rank);
 
   /// In the order that they were first reached.

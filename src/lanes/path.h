@@ -53,6 +53,9 @@ struct Path {
   /// What it has written at fixed addresses, in their order.
   std::vector<Cell> cells{};
   std::vector<Number> variables{};
+  /// How many samples it had when it last had twice as many or more, and how large the graph was then.
+  std::size_t thinned_to = 0;
+  std::size_t thinned_at = 0;
 };
 
 /// What all paths of a recording add to.
@@ -65,7 +68,10 @@ struct Recording {
     left_over = graph.either(left_over, leaving);
     path.samples &= ~graph.samples_where(leaving);
   }
-  void leave(Path& path) { leave_if(path, bit(true)); }
+  void leave(Path& path) {
+    leave_if(path, bit(true));
+    path.mask = bit(false);
+  }
 
   /// Keeps only the lanes in which the bit is set.
   void narrow(Path& path, Value bit) {

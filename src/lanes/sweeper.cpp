@@ -15,6 +15,9 @@ constexpr double least_recording_time = 100'000;
 constexpr double recording_time_per_operation = 150;
 constexpr std::array<double, 3> time_per_work = {0.03, 0.015, 0.007};  // by InstructionSet
 
+/// Of the operations in a recording. The rest work out flags that nothing reads.
+constexpr double needed_share = 0.4;
+
 /// The samples of this many operations take about 30 MB.
 constexpr std::size_t max_operations = 80'000;
 constexpr std::size_t min_operations = 2'000;
@@ -61,30 +64,29 @@ void Sweeper::record() {
   ++statistics_.recordings;
   const double time_alone = alone_count_ > 0 ? alone_time_ / static_cast<double>(alone_count_) : input_time;
   const double lane_time = time_per_work[static_cast<std::size_t>(settings_.instruction_set)];
-  // It is not worth a tenth of the sweep's time, nor making a program that is slower than trying inputs alone.
-  const double affordable = std::min(static_cast<double>(input_count_) * time_alone / 10 / recording_time_per_operation,
-                                     3 * time_alone / lane_time);
+  // It is not worth a tenth of the sweep's time.
+  const double affordable = static_cast<double>(input_count_) * time_alone / 10 / recording_time_per_operation;
+  const double per_sample = time_alone / sample_count / (lane_time * needed_share);
   const auto operations = static_cast<std::size_t>(std::clamp<double>(affordable, min_operations, max_operations));
   double time = 0;
   program_.reset();
-  for (int attempt = 1; !program_; ++attempt) {
+  for (int attempt = 1;; ++attempt) {
     Recording recording(start_, settings_.instruction_set);
-    Budget budget{operations, 2 * operations};
+    Budget budget{operations, 2 * operations, static_cast<std::size_t>(per_sample)};
     const Outputs outputs = record_sweep(recording, sweep_, samples_, order_, budget);
     const std::size_t effort = recording.graph.size() + 2 * operations - budget.instructions;
     time += least_recording_time + recording_time_per_operation * static_cast<double>(effort);
     if (order_.update() && attempt < max_attempts) continue;
     const auto settled = static_cast<double>((~recording.graph.samples_where(outputs.is_left_over)).count());
-    program_ = std::make_unique<Program>(recording.graph, outputs, sweep_);
-    if (settings_.verifies || static_cast<double>(program_->work()) * lane_time < time_alone * settled / sample_count)
-      break;
-    program_.reset();
+    auto program = std::make_unique<Program>(recording.graph, outputs, sweep_);
+    const bool pays = static_cast<double>(program->work()) * lane_time < time_alone * settled / sample_count;
+    if (pays || settings_.verifies) program_ = std::move(program);
     break;
   }
   alone_count_ = 0;
   alone_time_ = 0;
   // Where recording does not help, it takes an ever smaller share of the time.
-  patience_ = time * (1 + static_cast<double>(statistics_.recordings) / 4);
+  patience_ = time * (1 + static_cast<double>(statistics_.recordings));
 }
 
 bool Sweeper::passes_alone(std::uint64_t input, model::SweepTally& tally, const TryAlone& try_alone) {
