@@ -13,11 +13,13 @@ from loading import report_loading
 from process import BenchError
 from startup import report_startup
 from suites import report_suites
+from sweeps import report_sweeps
 from throughput import report_throughput
 from watching import report_race, report_watches
 
 STARTUP = "startup"
 SUITES = "suites"
+SWEEPS = "sweeps"
 WATCHING = "watching"
 RACE = "race"
 BANKS = "banks"
@@ -26,7 +28,7 @@ LOADING = "loading"
 
 def main() -> None:
     workloads = load_workloads()
-    parts = [*(workload.name for workload in workloads), SUITES, WATCHING, RACE, BANKS, LOADING, STARTUP]
+    parts = [*(workload.name for workload in workloads), SUITES, SWEEPS, WATCHING, RACE, BANKS, LOADING, STARTUP]
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", metavar="BIN_DIR", type=Path, help="the folder that holds test65")
@@ -58,6 +60,8 @@ def main() -> None:
                 report_throughput(test65, timed, images, Path(scratch), options.runs)
             if SUITES in selected:
                 report_suites(test65, images, Path(scratch), options.runs)
+            if SWEEPS in selected:
+                report_sweeps(test65, workloads[0], images, Path(scratch), options.runs)
             if WATCHING in selected:
                 report_watches(test65, workloads, images, Path(scratch), options.runs)
             if RACE in selected:

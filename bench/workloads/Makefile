@@ -13,6 +13,9 @@ HELD_OUT = lzw almanac blit sprawl sha1 life
 # For suites.py: muldiv in a frame that switches a C64's banks, or has a routine to mock.
 ADAPTED  = muldiv-banked muldiv-printing
 IMAGES   = $(patsubst %,$(OUT)/%.sim,$(CORE) $(OTHER) $(HELD_OUT) $(ADAPTED))
+# For sweeps.py: each suite is copied to lie beside its program.
+SWEEPS   = $(patsubst $(HERE)%.s,$(OUT)/%.prg,$(wildcard $(HERE)sweeps/*.s)) \
+           $(patsubst $(HERE)%,$(OUT)/%,$(wildcard $(HERE)sweeps/*.6502))
 
 REPEAT_sieve   = 1520
 REPEAT_crc32   = 1296
@@ -42,7 +45,7 @@ $(OUT)/muldiv-banked-frame.o: DEFINES = -D BANKED
 $(OUT)/muldiv-printing-frame.o: DEFINES = -D PRINTING
 $(OUT)/game-nrom-frame.o $(OUT)/game-nrom.o: DEFINES = -D NROM
 
-all: $(IMAGES) $(OUT)/game-nrom.nes
+all: $(IMAGES) $(OUT)/game-nrom.nes $(SWEEPS)
 
 check: $(IMAGES)
 	@for image in $^; do printf '%s: ' $$image; sim65 -c $$image || exit 1; done
@@ -77,7 +80,14 @@ $(OUT)/%.o: $(HERE)%.c | $(OUT)
 $(OUT)/%-host: $(HERE)%.c | $(OUT)
 	$(CC) -DHOST -fno-builtin-round -o $@ $<
 
-$(OUT):
+$(OUT)/sweeps/%.prg: $(HERE)sweeps/%.s $(HERE)sweeps/prg.cfg | $(OUT)/sweeps
+	ca65 -g -o $(@:.prg=.o) $<
+	ld65 --dbgfile $(@:.prg=.dbg) -C $(HERE)sweeps/prg.cfg -o $@ $(@:.prg=.o)
+
+$(OUT)/sweeps/%.6502: $(HERE)sweeps/%.6502 | $(OUT)/sweeps
+	cp $< $@
+
+$(OUT) $(OUT)/sweeps:
 	mkdir -p $@
 
 .PHONY: all check checksums
