@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import textwrap
 
 from harness import ENGINES, ROOT, Case
 
@@ -40,6 +41,19 @@ class Examples(Case):
         for example in EXAMPLES:
             with self.subTest(example):
                 self.assertRegex(self.make(example), r"\n[1-9]\d* passed, 0 failed\n$")
+
+    def test_the_sweep_in_the_readme_is_the_example_with_its_output(self):
+        readme = (ROOT / "README.md").read_text(encoding="utf-8")
+        sweep, output = re.findall(r"^```\w*\n(.*?)^```$", readme, re.MULTILINE | re.DOTALL)[:2]
+        self.assertIn("forall(", sweep)
+        self.assertIn(textwrap.indent(sweep, "    "), self.read("multiply/multiply.6502"))
+        self.assertIn(output, self.make("multiply"))
+
+    def test_the_optimised_multiply_is_held_to_the_plain_one(self):
+        self.edit("multiply/multiply.s", "        clc\n        adc right\n:", "        adc right\n:")
+        output = self.make("multiply", status=2)
+        self.assertIn("PASS  multiply / plain", output)
+        self.assertIn("FAIL  multiply / optimised", output)
 
     def test_the_race_is_reported_as_the_manual_shows(self):
         (shown,) = code_blocks("text")
