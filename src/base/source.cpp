@@ -19,20 +19,21 @@ const std::vector<std::uint32_t>& SourceFile::line_starts() const {
 
 std::size_t SourceFile::line_number(std::size_t offset) const {
   const auto& starts = line_starts();
-  return static_cast<std::size_t>(std::upper_bound(starts.begin(), starts.end(), offset) - starts.begin());
+  return start_.line + static_cast<std::size_t>(std::ranges::upper_bound(starts, offset) - starts.begin() - 1);
 }
 
 Position SourceFile::position(std::size_t offset) const {
   const std::size_t line = line_number(offset);
-  const std::size_t start = line_starts()[line - 1];
-  return {line, count_characters(text().substr(start, offset - start)) + 1};
+  const std::size_t start = line_starts()[line - start_.line];
+  return {line, count_characters(text().substr(start, offset - start)) + (start == 0 ? start_.column : 1)};
 }
 
 std::string_view SourceFile::line(std::size_t number) const {
   const auto& starts = line_starts();
-  if (number == 0 || number > starts.size()) return {};
-  const std::size_t end = number < starts.size() ? starts[number] - 1 : text_.size();
-  std::string_view line = text().substr(starts[number - 1], end - starts[number - 1]);
+  const std::size_t index = number - start_.line;
+  if (index >= starts.size()) return {};
+  const std::size_t end = index + 1 < starts.size() ? starts[index + 1] - 1 : text_.size();
+  std::string_view line = text().substr(starts[index], end - starts[index]);
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }

@@ -17,7 +17,9 @@ struct Position {
 /// The text of an input file. It must outlive the spans that point into it.
 class SourceFile {
  public:
-  SourceFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {}
+  /// If the text is only a piece of the file, `start` is where that begins.
+  SourceFile(std::string path, std::string text, Position start = {1, 1})
+      : path_(std::move(path)), text_(std::move(text)), start_(start) {}
 
   const std::string& path() const { return path_; }
   std::string_view text() const { return text_; }
@@ -33,6 +35,7 @@ class SourceFile {
 
   std::string path_;
   std::string text_;
+  Position start_;
   // Only reports need lines, so a passing run never counts them.
   mutable std::once_flag lines_counted_;
   mutable std::vector<std::uint32_t> line_starts_;

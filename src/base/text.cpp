@@ -47,6 +47,11 @@ std::size_t printable_length(std::string_view text) {
   return code < least || reserved ? 0 : length;
 }
 
+/// U+EF80 to U+EFFF.
+bool starts_with_escaped_byte(std::string_view text) {
+  return text.size() >= 3 && (text.starts_with("\xEE\xBE") || text.starts_with("\xEE\xBF"));
+}
+
 }  // namespace
 
 std::string to_lower(std::string_view text) {
@@ -109,6 +114,28 @@ std::string printable(std::string_view text) {
     at += std::max<std::size_t>(length, 1);
   }
   result.append(text.substr(copied));
+  return result;
+}
+
+std::string escape_bytes(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const auto byte = static_cast<unsigned char>(text[0]);
+    const std::size_t length = byte < 0x80 ? 1 : starts_with_escaped_byte(text) ? 0 : printable_length(text);
+    result += text.substr(0, length);
+    if (length == 0) result += {'\xEE', static_cast<char>(0xBC | byte >> 6), static_cast<char>(byte & 0xBF)};
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+std::string unescape_bytes(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const bool is_escaped = starts_with_escaped_byte(text);
+    result += is_escaped ? static_cast<char>((text[1] & 0x03) << 6 | (text[2] & 0x3F)) : text[0];
+    text.remove_prefix(is_escaped ? 3 : 1);
+  }
   return result;
 }
 

@@ -36,6 +36,11 @@ std::size_t count_characters(std::string_view text);
 /// The text with each control character (but tab and line feed) and each invalid UTF-8 byte replaced by U+FFFD.
 std::string printable(std::string_view text);
 
+/// Valid UTF-8 from which `unescape_bytes` gets any text back. A stray byte $XX becomes U+EFXX, which is for private
+/// use.
+std::string escape_bytes(std::string_view text);
+std::string unescape_bytes(std::string_view text);
+
 /// Whether the whole text matches a pattern in which `*` and `?` are special.
 bool matches_glob(std::string_view pattern, std::string_view text);
 

@@ -11,7 +11,8 @@ namespace test65::cli {
 namespace {
 
 using Command = int (*)(Invocation&);
-constexpr Choices<Command, 5> commands = {{{"run", run_command},
+constexpr Choices<Command, 6> commands = {{{"run", run_command},
+                                           {"merge", merge_command},
                                            {"exec", exec_command},
                                            {"diff", diff_command},
                                            {"trace", trace_command},

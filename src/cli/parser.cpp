@@ -17,6 +17,8 @@ class Help final : public CLI::Formatter {
 
 }  // namespace
 
+std::string_view test65_version() { return TEST65_VERSION; }
+
 Parser::Parser(const std::string& name, const std::string& usage, const std::string& footer)
     : app_(std::make_unique<CLI::App>(usage, name)) {
   app_->option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
@@ -73,7 +75,7 @@ std::vector<std::string> Parser::parse(std::span<const std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     fail(error.what());
   }
-  if (wants_version_) throw Message{"test65 " TEST65_VERSION "\n"};
+  if (wants_version_) throw Message{format("test65 {}\n", test65_version())};
   std::vector<std::string> others = app_->remaining();
   for (const std::string& argument : others) {
     if (argument.size() > 1 && argument[0] == '-') fail_unknown(argument);

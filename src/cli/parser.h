@@ -21,6 +21,8 @@ struct Message {
   std::string text;
 };
 
+std::string_view test65_version();
+
 template <typename Value, std::size_t count>
 using Choices = std::array<std::pair<std::string_view, Value>, count>;
 

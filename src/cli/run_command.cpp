@@ -5,14 +5,15 @@
 #include "cli/command_text.h"
 #include "cli/commands.h"
 #include "cli/jit_reports.h"
+#include "cli/run_identity.h"
 #include "cli/signals.h"
 #include "formats/test_files.h"
-#include "report/junit.h"
 #include "report/lcov.h"
 #include "report/plan_details.h"
 #include "report/progress_bar.h"
 #include "report/sim6502.h"
 #include "run/coverage.h"
+#include "run/sharding.h"
 
 namespace test65::cli {
 namespace {
@@ -28,7 +29,8 @@ class TestRunCommand {
     if (!diagnostics.has_errors() && reading_.plan.test_count() == 0) diagnostics.add(nothing_selected());
     if (!diagnostics.has_errors()) prepare_coverage();
     if (const int status = invocation_.complain(diagnostics.in_order()); status != 0) return status;
-    if (!command_.reading.names_only) return run_tests();
+    prepare_shard();
+    if (!command_.lists_ids) return run_tests();
     out_.write(report::list_ids(reading_.plan, invocation_.dialect == Dialect::sim6502 ? "  " : ""));
     return 0;
   }
@@ -63,8 +65,22 @@ class TestRunCommand {
     }
   }
 
-  std::unique_ptr<model::ResultSink> console_report() {
-    const auto rerun = [this](const model::TestResult& result) { return rerun_command(invocation_, command_, result); };
+  void prepare_shard() {
+    if (!command_.reports.json_path.empty()) {
+      run::number_tests(reading_.plan);
+      identity_ = identify_run(command_, reading_);
+    }
+    const model::Shard& shard = command_.sharding.shard;
+    if (shard.is_whole()) return;
+    const std::size_t test_count = reading_.plan.test_count();
+    run::keep_shard(reading_.plan, shard, command_.run.shared_state);
+    if (command_.lists_ids) return;
+    // Scripts read the standard output of the drop-in names.
+    (invocation_.dialect == Dialect::test65 ? out_ : errors_)
+        .write(report::shard_line(reading_.plan, shard, test_count));
+  }
+
+  std::unique_ptr<model::ResultSink> console_report(const report::RerunCommand& rerun) {
     switch (invocation_.dialect) {
       case Dialect::test65: return std::make_unique<report::TerminalReport>(out_, rerun, command_.quiet);
       case Dialect::sim6502: return std::make_unique<report::Sim6502Report>(out_, errors_, rerun, command_.quiet);
@@ -81,8 +97,9 @@ class TestRunCommand {
     command_.run.sim.engine = jit_reports.settings();
     std::vector<std::unique_ptr<model::ResultSink>> sinks;
     if (auto bar = report::make_progress_bar(); bar && !command_.run.tracing.print) sinks.push_back(std::move(bar));
-    sinks.push_back(console_report());
-    if (!command_.junit_path.empty()) sinks.push_back(report::make_junit_report(command_.junit_path));
+    const auto rerun = [this](const model::TestResult& result) { return rerun_command(invocation_, command_, result); };
+    sinks.push_back(console_report(rerun));
+    command_.reports.add_sinks_to(sinks, identity_, plan, rerun);
     const model::Totals totals = run::run_plan(plan, command_.run, sinks);
     command_.trace.finish();
     if (command_.run.counts != nullptr && !totals.is_interrupted) {
@@ -96,6 +113,8 @@ class TestRunCommand {
   const Invocation& invocation_;
   RunCommand command_;
   formats::Reading reading_;
+  /// Worked out only for a results file.
+  model::RunIdentity identity_;
   model::InstructionCounts counts_;
   report::Console out_{stdout};
   report::Console errors_{stderr};

@@ -41,7 +41,7 @@ void add_common_options(Parser& parser, RunCommand& command) {
   parser.option("--filter-tag", "A,B", "Run the tests that have one of these tags", add_each_to(selection.tags));
   parser.option("--exclude-tag", "A,B", "Leave out the tests that have one of these tags",
                 add_each_to(selection.excluded_tags));
-  parser.flag("--list", command.reading.names_only, "Print the selected ids and run nothing");
+  parser.flag("--list", command.lists_ids, "Print the selected ids and run nothing");
   parser.text("--symbols", "FILE", command.reading.symbols, "The debug file, for scenarios and procedures");
   parser.text("--image", "FILE", command.reading.image, "Their image, in place of the one that it names");
   parser.flag("--mapper", command.reading.uses_mapper, "Give their NES image its mapper, in place of fixed banks");
@@ -54,11 +54,20 @@ void add_common_options(Parser& parser, RunCommand& command) {
     command.run.sim.ram_fill = ram_filled_with(fill);
     command.ram_fill = fill;
   });
-  parser.text("--junit", "FILE", command.junit_path, "Write a JUnit XML report");
+  command.reports.add_to(parser);
+  command.sharding.add_to(parser);
   parser.flag("--fail-fast", command.run.fail_fast, "Stop at the first failure");
   parser.flag("--shared-state", command.run.shared_state, "Run each suite's tests in order on one machine");
   parser.number("-j,--jobs", "N", command.run.threads, {0, max_threads}, "Threads (default: one for each core)");
   command.engine.add_to(parser);
+}
+
+void settle_common_options(const Parser& parser, RunCommand& command) {
+  command.engine.settle(parser);
+  command.sharding.settle(parser);
+  if (command.strict_mmio) command.reading.checks.set(formats::check_mmio);
+  // Which shard a test is in depends on its statements.
+  command.reading.names_only = command.lists_ids && command.sharding.shard.is_whole();
 }
 
 /// Those that test65 has in common with sim6502.
@@ -73,6 +82,7 @@ void add_suite_options(Parser& parser, RunCommand& command) {
 void parse_own(std::span<const std::string> arguments, RunCommand& command) {
   Parser parser("test65",
                 "test65 [run] [OPTIONS] [PATH...]   Run the tests in these files and folders\n"
+                "test65 merge RESULT.json...        Join the results of shards\n"
                 "test65 exec [OPTIONS] PROGRAM      Run a whole program\n"
                 "test65 trace FILE [OPTIONS]        Narrow a trace file\n"
                 "test65 symbols FILE [NAME...]      Show what a symbol file says\n"
@@ -85,7 +95,7 @@ void parse_own(std::span<const std::string> arguments, RunCommand& command) {
   add_suite_options(parser, command);
   command.paths = parser.parse(arguments);
   if (command.paths.empty()) command.paths = {"."};
-  command.engine.settle(parser);
+  settle_common_options(parser, command);
 }
 
 void parse_sim6502(std::span<const std::string> arguments, RunCommand& command) {
@@ -106,7 +116,7 @@ void parse_sim6502(std::span<const std::string> arguments, RunCommand& command) 
   }
   if (command.paths.size() != 1) parser.fail("name one suite file with -s");
   command.reading.format = formats::Format::suite;
-  command.engine.settle(parser);
+  settle_common_options(parser, command);
 }
 
 void parse_tester(Invocation& invocation, RunCommand& command) {
@@ -146,7 +156,7 @@ void parse_tester(Invocation& invocation, RunCommand& command) {
     command.paths = {files[2]};
     reading.format = formats::Format::text;
   }
-  command.engine.settle(parser);
+  settle_common_options(parser, command);
 }
 
 }  // namespace
@@ -160,7 +170,6 @@ RunCommand parse_run_command(Invocation& invocation) {
   } else {
     parse_tester(invocation, command);
   }
-  if (command.strict_mmio) command.reading.checks.set(formats::check_mmio);
   return command;
 }
 

@@ -4,6 +4,8 @@
 
 #include "cli/dialect.h"
 #include "cli/engine_options.h"
+#include "cli/report_options.h"
+#include "cli/shard_options.h"
 #include "cli/trace_options.h"
 #include "formats/reading.h"
 #include "report/executor.h"
@@ -16,9 +18,11 @@ struct RunCommand {
   formats::ReadingOptions reading;
   EngineOptions engine;
   run::RunOptions run;
-  std::string junit_path;
+  ShardOptions sharding;
+  ReportOptions reports;
   /// As it was given.
   std::string ram_fill;
+  bool lists_ids = false;
   bool strict_mmio = false;
   bool quiet = false;
   TraceOptions trace;

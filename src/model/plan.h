@@ -9,6 +9,7 @@
 
 #include "model/expression.h"
 #include "model/machine_setup.h"
+#include "model/shard.h"
 #include "program/symbols.h"
 
 namespace test65::model {
@@ -253,6 +254,12 @@ struct Test {
   Block watches{};
   std::shared_ptr<const Block> setup{};
   Block body{};
+  /// Its place among the tests of all shards, from 0.
+  std::size_t number = 0;
+  /// The part of each sweep's inputs that it tries.
+  Shard shard{};
+  /// From 1, among the tests with the same file, suite, group and id.
+  std::size_t ordinal = 1;
 
   std::string full_id() const { return group + id; }
 };

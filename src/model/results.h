@@ -36,12 +36,18 @@ struct Failure {
   std::vector<std::string> notes{};
 };
 
-/// Of a sweep that passed.
+struct TestResult;
+
+/// Of a sweep that passed, or of a shard's part of it.
 struct SweepFigures {
   SweepTally tally{};
   /// The variables of `tally.slowest`.
   std::string slowest_input{};
   bool is_sampled = false;
+  /// Of all shards, and before `assume`.
+  std::uint64_t all_inputs = 0;
+  /// Only where a shard has no input left: the test's result if the others have none either.
+  std::shared_ptr<const TestResult> if_none_left{};
 };
 
 /// Of a sweep that has been running for a while.
@@ -71,6 +77,14 @@ struct TestResult {
   /// Lines of accesses to I/O that the test does not name, if they were asked for.
   std::string unhandled{};
   std::vector<SweepFigures> sweeps{};
+  /// The sweep after those had a failing input.
+  bool ends_in_sweep = false;
+
+  std::uint64_t sweep_cycles() const {
+    std::uint64_t total = 0;
+    for (const SweepFigures& sweep : sweeps) total += sweep.tally.total_cycles;
+    return total;
+  }
 };
 
 struct Totals {

@@ -13,9 +13,15 @@ class FileCache {
   std::shared_ptr<const Bytes> bytes(const Path& path);
   std::shared_ptr<const SymbolFile> symbols(const Path& path);
 
+  /// Of the bytes and symbols read so far. It leaves out paths and dates, which differ between builds of one program.
+  std::uint64_t digest() const;
+
  private:
   std::map<std::string, std::shared_ptr<const Bytes>> bytes_;
   std::map<std::string, std::shared_ptr<const SymbolFile>> symbols_;
+  /// In the order in which they were first asked for.
+  std::vector<std::shared_ptr<const Bytes>> bytes_in_order_;
+  std::vector<std::shared_ptr<const SymbolFile>> symbols_in_order_;
 };
 
 }  // namespace test65::program

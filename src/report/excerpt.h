@@ -30,4 +30,20 @@ std::string render(std::span<const model::Failure> failures, std::string_view la
 /// In one line, without its place.
 std::string summary(const model::Failure& failure);
 
+/// As much of a span's line as the functions above need. However long the line is, this is short.
+struct Quotation {
+  std::string file{};
+  /// Of `marked`.
+  Position position{};
+  std::string before{};
+  std::string marked{};
+  std::string after{};
+};
+
+/// The span must have a file.
+Quotation quote(const Span& span);
+
+/// A span that is shown just as the quoted one was. It points into `source`, which this makes.
+Span restore(const Quotation& quotation, std::unique_ptr<SourceFile>& source);
+
 }  // namespace test65::report

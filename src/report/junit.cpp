@@ -63,12 +63,14 @@ class JunitReport final : public model::ResultSink {
       return;
     }
     pugi::xml_node properties = test.append_child("properties");
-    const auto add_property = [&](const char* name, std::uint64_t value) {
+    const auto add_property = [&](const char* name, const auto& value) {
       const pugi::xml_node property = properties.append_child("property");
       set(property, "name", name);
-      set(property, "value", std::to_string(value));
+      set(property, "value", format("{}", value));
     };
     add_property("cycles", result.cycles);
+    if (const model::Shard& shard = result.test->shard; !shard.is_whole())
+      add_property("shard", format("{}/{}", shard.index, shard.count));
     if (!result.sweeps.empty()) {
       const model::SweepTally& sweep = result.sweeps.back().tally;
       add_property("inputs", sweep.inputs);

@@ -24,10 +24,20 @@ std::string headline(const model::TestResult& result, const Console& console) {
   return line.append("  ").append(name).append(std::max(line_width, used + 2) - used, ' ').append(cycles).append("\n");
 }
 
+std::string part_line(model::Shard shard, const model::SweepFigures& sweep) {
+  const std::uint64_t begin = shard.begin_of(sweep.all_inputs);
+  const std::uint64_t end = shard.end_of(sweep.all_inputs);
+  if (begin == end) return format("      this shard has no part of the {}\n", counted(sweep.all_inputs, "input"));
+  return format("      this shard tried only inputs {} to {} of {}{}\n", with_commas(begin + 1), with_commas(end),
+                with_commas(sweep.all_inputs), sweep.tally.inputs == 0 ? ", and `assume` left none" : "");
+}
+
 std::string sweep_lines(const model::TestResult& result) {
   std::string text;
   for (const model::SweepFigures& sweep : result.sweeps) {
     const model::SweepTally& tally = sweep.tally;
+    if (!result.test->shard.is_whole()) text += part_line(result.test->shard, sweep);
+    if (tally.inputs == 0) continue;
     text += format("      {}; cycles: least {}, mean {:.2f}, most {} with {}\n",
                    counted(tally.inputs, sweep.is_sampled ? "sampled input" : "input"), with_commas(tally.least_cycles),
                    static_cast<double>(tally.total_cycles) / static_cast<double>(tally.inputs),
@@ -46,10 +56,13 @@ void TerminalReport::add(const model::TestResult& result) {
     return;
   }
   const std::string& description = result.test->description;
+  const bool is_part = result.ends_in_sweep && !result.test->shard.is_whole();
   console_.write(format(
-      "{}{}{}{}{}{}\n", std::exchange(needs_blank_line_, false) ? "\n" : "", headline(result, console_),
-      description.empty() ? "" : format("      {}\n", printable(description)), result.trace,
-      printable(result.output + result.unhandled), render(result.failures, "rerun: " + rerun_(result), console_)));
+      "{}{}{}{}{}{}{}\n", std::exchange(needs_blank_line_, false) ? "\n" : "", headline(result, console_),
+      description.empty() ? "" : format("      {}\n", printable(description)),
+      is_part ? "      this shard tried only a part of the inputs; `test65 merge` finds the first that fails\n" : "",
+      result.trace, printable(result.output + result.unhandled),
+      render(result.failures, "rerun: " + rerun_(result), console_)));
 }
 
 void TerminalReport::end_run(const model::Totals& totals) {
@@ -66,6 +79,16 @@ std::string totals_line(const model::Totals& totals, const Console& console) {
   const std::string skipped = totals.skipped > 0 ? format(", {} skipped", totals.skipped) : "";
   const std::string line = format("{} passed, {} failed{}", totals.passed, totals.failed, skipped);
   return console.styled(totals.failed > 0 ? Style::bad : Style::good, line) + "\n";
+}
+
+std::string shard_line(const model::Plan& plan, model::Shard shard, std::size_t test_count) {
+  std::uint64_t split = 0;
+  for (const model::Suite& suite : plan.suites) {
+    for (const model::Test& test : suite.tests) split += test.shard.is_whole() ? 0U : 1U;
+  }
+  return format("Shard {}/{} has {} of {}{}.\n", shard.index, shard.count, with_commas(plan.test_count()),
+                counted(test_count, "test"),
+                split > 0 ? format(", {} of them with only a part of the inputs", with_commas(split)) : "");
 }
 
 std::string list_ids(const model::Plan& plan, std::string_view indent) {

@@ -29,6 +29,9 @@ class TerminalReport final : public model::ResultSink {
 
 std::string totals_line(const model::Totals& totals, const Console& console);
 
+/// Says that the Plan is only a part of a run of `test_count` tests.
+std::string shard_line(const model::Plan& plan, model::Shard shard, std::size_t test_count);
+
 /// The tests' ids, each after `indent`.
 std::string list_ids(const model::Plan& plan, std::string_view indent);
 

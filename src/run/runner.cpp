@@ -138,13 +138,8 @@ class Runner {
     for (const auto& [origin, count] : counts_of({})) counts[origin] -= count;
   }
 
-  model::TestResult result_of(const Job& job, std::size_t index, Seat& seat, Seat& second_seat,
-                              model::InstructionCounts* counts) {
-    const model::Test& test = job.tests[index];
-    if (test.skip) return {job.suite, &test};
-    const Clock::time_point start = Clock::now();
-    auto [result, questions] = first_run(job, index, seat);
-    if (questions.ran_past_fault && counts != nullptr) uncount_after_fault(job, index, *counts);
+  model::TestResult explain(Attempt attempt, const Job& job, std::size_t index, Seat& second_seat) {
+    auto& [result, questions] = attempt;
     if (questions.any() && !cancelled_) {
       model::TestResult explained = second_seat.run(job, index, {.questions = &questions}).result;
       if (options_.tracing.print) explained.trace.clear();
@@ -154,7 +149,34 @@ class Runner {
       // The cycles are the second run's, since only that stops at once when a rule is broken.
       if (!cancelled_) result = std::move(explained);
     }
-    for (const model::SweepFigures& sweep : result.sweeps) result.cycles += sweep.tally.total_cycles;
+    return std::move(result);
+  }
+
+  /// Only a merge can tell that no shard had an input left, and it cannot run the test.
+  void add_endings_of_empty_parts(std::span<model::SweepFigures> passed, const Job& job, std::size_t index,
+                                  Seat& second_seat) {
+    for (const model::Statement& statement : job.tests[index].body) {
+      if (passed.empty()) return;
+      const SweepEnding ending{std::get_if<model::Sweep>(&statement.action)};
+      if (ending.sweep == nullptr) continue;
+      if (passed.front().tally.inputs == 0) {
+        passed.front().if_none_left = std::make_shared<model::TestResult>(
+            explain(second_seat.run(job, index, {.sweep_ending = &ending}), job, index, second_seat));
+      }
+      passed = passed.subspan(1);
+    }
+  }
+
+  model::TestResult result_of(const Job& job, std::size_t index, Seat& seat, Seat& second_seat,
+                              model::InstructionCounts* counts) {
+    const model::Test& test = job.tests[index];
+    if (test.skip) return {job.suite, &test};
+    const Clock::time_point start = Clock::now();
+    Attempt attempt = first_run(job, index, seat);
+    if (attempt.questions.ran_past_fault && counts != nullptr) uncount_after_fault(job, index, *counts);
+    model::TestResult result = explain(std::move(attempt), job, index, second_seat);
+    add_endings_of_empty_parts(result.sweeps, job, index, second_seat);
+    result.cycles += result.sweep_cycles();
     if (result.failures.empty() && racing_call(test) != nullptr) {
       result.failures = RaceFinder([this] { return make_second_seat(); }, threads_).find(job, index, second_seat);
       if (cancelled_) result.failures = {{.span = racing_call(test)->span, .label = "was interrupted"}};

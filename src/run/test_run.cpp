@@ -226,7 +226,7 @@ class TestRun final : private SweepSite {
       return;
     }
     const bool is_known = known_ending() != nullptr && known_ending()->sweep == &sweep;
-    auto outcome = is_known ? *known_ending() : judge_sweep(worker, span, mode_.sweep_support);
+    auto outcome = is_known ? *known_ending() : judge_sweep(worker, span, test_.shard, mode_.sweep_support);
     worker.rewind();
     if (auto* passed = std::get_if<PassedSweep>(&outcome)) {
       questions().lists_io = questions().lists_io || passed->touched_listed_io;
@@ -240,6 +240,7 @@ class TestRun final : private SweepSite {
       if (tracer_) tracer_->fault(span, failures().back().label);
       return;
     }
+    progress_.attempt.result.ends_in_sweep = true;
     worker.begin_input(*ending.failing_input);
     run_input(*sweep.body);
   }

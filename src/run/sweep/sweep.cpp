@@ -16,14 +16,16 @@ Fault interruption(const model::Sweep& sweep, InputRange range, std::uint64_t pa
 
 }  // namespace
 
-std::variant<PassedSweep, SweepEnding> judge_sweep(SweepWorker& worker, const Span& span, const SweepSupport* support) {
+std::variant<PassedSweep, SweepEnding> judge_sweep(SweepWorker& worker, const Span& span, model::Shard shard,
+                                                   const SweepSupport* support) {
   const model::Sweep& sweep = worker.sweep();
-  // To try only a part of the sweep, narrow this.
-  const InputRange range{0, model::SweepInputs(sweep).count()};
+  const std::uint64_t count = model::SweepInputs(sweep).count();
+  const InputRange range{shard.begin_of(count), shard.end_of(count)};
   const auto [passed_until, tally, touched_listed_io] = search(worker, range, support);
   if (passed_until == range.end) {
-    if (tally.inputs == 0) return SweepEnding{&sweep};
-    return PassedSweep{{tally, describe(sweep, input_at(sweep, tally.slowest)), sweep.samples.has_value()},
+    // Another shard may have inputs left.
+    if (tally.inputs == 0 && shard.is_whole()) return SweepEnding{&sweep};
+    return PassedSweep{{tally, describe(sweep, input_at(sweep, tally.slowest)), sweep.samples.has_value(), count},
                        touched_listed_io};
   }
   Input failing = input_at(sweep, passed_until);

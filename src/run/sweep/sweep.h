@@ -14,7 +14,8 @@ struct PassedSweep {
 };
 
 /// A failing sample is shrunk. Throws a Fault at `span` if the run is cancelled.
-std::variant<PassedSweep, SweepEnding> judge_sweep(SweepWorker& worker, const Span& span, const SweepSupport* support);
+std::variant<PassedSweep, SweepEnding> judge_sweep(SweepWorker& worker, const Span& span, model::Shard shard,
+                                                   const SweepSupport* support);
 
 /// What the report says of the `forall` itself.
 model::Failure failure_of(const SweepEnding& ending, const Span& span);
