@@ -118,7 +118,7 @@ struct CallResult {
   };
 
   End end = End::returned;
-  /// The instruction that ended it or, past a limit, the next one.
+  /// The instruction that ended it or, past a limit, the next one. It may be left out if the call returned.
   Step step{};
   /// The first for each kind and address.
   std::vector<Violation> violations{};
@@ -161,6 +161,9 @@ class Backend {
   virtual cpu::Variant variant() const = 0;
   virtual cpu::Registers registers() = 0;
   virtual void set_registers(const cpu::Registers& registers) = 0;
+  /// A, X, Y or S, without the cost of packing the flags.
+  virtual std::uint8_t byte_register(model::Register name) = 0;
+  virtual void set_byte_register(model::Register name, std::uint8_t value) = 0;
   virtual std::uint64_t cycles() = 0;
 
   /// These last until the next test starts. See the statements of the same names.

@@ -282,7 +282,9 @@ bool Jit::install(Region& region, Compiled& compiled) {
   }
   if (compiled.is_draft) drafts_end_ = std::min(drafts_end_, statistics_.cycles + settings_.draft_cycles);
   has_banked_code_ = has_banked_code_ || !compiled.assumptions.banks.empty();
-  unchecked_writes_ |= compiled.assumptions.unchecked_writes;
+  for (const std::uint16_t address : compiled.assumptions.written) unchecked_writes_.add(address);
+  unchecked_writes_.add(compiled.assumptions.indexed_writes);
+  unchecked_writes_.add(compiled.assumptions.unchecked_writes & cpu::PageSet().set(stack_page));
   ++statistics_.compiled;
   patience_ += steps_per_compiled_instruction * compiled.instructions;
   if (settings_.on_compiled) settings_.on_compiled(state_.pc, format("{}\n{}", *compiled.listing, machine_code));
@@ -377,7 +379,12 @@ void Jit::data_write_traps_changed() {
   });
 }
 
-cpu::PageSet Jit::take_written_pages() { return std::exchange(has_run_, false) ? unchecked_writes_ : cpu::PageSet(); }
+void Jit::check_indexed_writes() {
+  assert(!has_run_);
+  history_.pages_with_write_traps |= ~cpu::PageSet() << (stack_page + 1);
+  retire_all();
+  unchecked_writes_.clear();
+}
 
 /// The code stays in the cache, since it may be what is running. Regions for one place go together, being chained.
 template <typename Predicate>

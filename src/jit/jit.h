@@ -10,11 +10,13 @@
 #include <memory>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "cpu/interpreter.h"
 #include "jit/flow_graph.h"
 #include "jit/history.h"
 #include "jit/host.h"
+#include "jit/line_set.h"
 #include "jit/settings.h"
 #include "jit/verifier.h"
 
@@ -47,8 +49,15 @@ class Jit {
   /// Data is read through the windows, so only code in a bank cannot go on after a switch. Nor can the verifier.
   bool must_leave_on_bank_switch() const { return has_banked_code_ || verifier_ != nullptr; }
 
-  /// The pages that compiled code may have written without a trap since the last call.
-  cpu::PageSet take_written_pages();
+  /// The starts of the lines that compiled code may have written without a trap since the last call.
+  std::span<const std::uint16_t> take_written_lines() {
+    return std::exchange(has_run_, false) ? unchecked_writes_.starts() : std::span<const std::uint16_t>();
+  }
+  /// Keeps those few: compiles afresh, with a test for traps at each indexed store above the stack. They must just have
+  /// been taken.
+  void check_indexed_writes();
+
+  bool has_code_in(std::size_t page) const { return history_.pages_with_code[page]; }
 
   const Statistics& statistics() const { return statistics_; }
 
@@ -100,7 +109,7 @@ class Jit {
   /// A bit each for whether the regions track calls, count addresses and count opcodes.
   unsigned duties_ = 0;
   bool has_banked_code_ = false;
-  cpu::PageSet unchecked_writes_;
+  LineSet unchecked_writes_;
   /// How many more opcodes may be stepped for lack of room in the history, before starting afresh is cheaper.
   std::size_t patience_ = least_patience;
   /// When the drafts are retired, by `statistics_.cycles`.

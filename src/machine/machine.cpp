@@ -2,10 +2,28 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstring>
 #include <utility>
 
 namespace test65::machine {
 namespace {
+
+using jit::line_size;
+
+/// A line that was written once is likely to be again, and copying it is cheaper than its trap. So the traps are put
+/// back only after this many restores.
+constexpr std::uint64_t restores_between_trappings = 32;
+
+/// After fewer restores of one snapshot, no saving would pay for compiling again.
+constexpr std::uint64_t first_review = 1024;
+/// Zero page, the stack and a few tables are not worth checks.
+constexpr std::size_t few_lines = 24;
+/// Compiled code runs about this many cycles in the time that it takes to copy a line.
+constexpr std::uint64_t cycles_per_line = 16;
+
+std::span<std::uint8_t, line_size> line_at(std::array<std::uint8_t, cpu::address_count>& bytes, std::size_t address) {
+  return std::span(bytes).subspan(address / line_size * line_size).first<line_size>();
+}
 
 std::span<std::uint8_t, cpu::page_size> page_of(std::array<std::uint8_t, cpu::address_count>& bytes, std::size_t page) {
   return std::span(bytes).subspan(page * cpu::page_size).first<cpu::page_size>();
@@ -33,7 +51,7 @@ void Machine::load(std::uint16_t address, std::span<const std::uint8_t> bytes) {
     std::unique_ptr<Page>& page = loaded_[address / cpu::page_size];
     if (!page) page = std::make_unique<Page>();
     (*page)[address % cpu::page_size] = byte;
-    // The page need not become dirty, since it now agrees with what was loaded at this address.
+    // The line need not count as written, since it now agrees with what was loaded at this address.
     if ((state_->traps[address] & cpu::trap::code) != 0) write_ram(address, byte);
     state_->ram[address] = byte;
   }
@@ -50,25 +68,34 @@ void Machine::reset() {
 }
 
 Snapshot Machine::snapshot() {
-  if (jit::Jit* jit = engine_.jit()) dirty_ |= jit->take_written_pages();
-  // A board's registers are written without making their page dirty.
-  if (state_->first_plain_ram > 0) dirty_.set(0);
-  Snapshot saved{state_->registers(), state_->cycles, dirty_, {}, {}, toggled_traps_.size(), opcode_counts_};
-  saved.pages.reserve(dirty_.count());
+  Snapshot saved{++snapshots_taken_, state_->registers(), state_->cycles, dirty_};
+  for (const std::uint16_t start : take_unchecked_lines()) saved.dirty.set(start / cpu::page_size);
+  for (const std::uint16_t start : written_.starts()) saved.dirty.set(start / cpu::page_size);
+  saved.pages.reserve(saved.dirty.count());
   for (std::size_t page = 0; page < cpu::page_count; ++page) {
-    if (dirty_[page]) std::ranges::copy(page_of(state_->ram, page), saved.pages.emplace_back().begin());
+    if (!saved.dirty[page]) continue;
+    saved.places[page] = static_cast<std::uint8_t>(saved.pages.size());
+    std::ranges::copy(page_of(state_->ram, page), saved.pages.emplace_back().begin());
   }
+  saved.toggled_traps = toggled_traps_.size();
+  saved.opcode_counts = opcode_counts_;
+  set_base(saved);
+  trap_written_lines();
   if (map_) saved.devices = map_->save();
   return saved;
 }
 
 void Machine::restore(const Snapshot& snapshot) {
   restore_memory(snapshot);
-  restore_traps(snapshot.toggled_traps);
-  std::ranges::fill(opcode_counts_, 0);
-  std::ranges::copy(snapshot.opcode_counts, opcode_counts_.begin());
-  if (map_) map_->restore(snapshot.devices);
-  banks_changed();
+  if (toggled_traps_.size() > snapshot.toggled_traps) restore_traps(snapshot.toggled_traps);
+  if (!opcode_counts_.empty()) {
+    std::ranges::fill(opcode_counts_, 0);
+    std::ranges::copy(snapshot.opcode_counts, opcode_counts_.begin());
+  }
+  if (map_) {
+    map_->restore(snapshot.devices);
+    banks_changed();
+  }
   state_->set_registers(snapshot.registers);
   state_->cycles = snapshot.cycles;
 }
@@ -79,31 +106,71 @@ void Machine::restore_traps(std::size_t toggles_to_keep) {
   }
 }
 
-void Machine::restore_memory(const Snapshot& snapshot) {
-  static constexpr Page zeros{};
-  if (jit::Jit* jit = engine_.jit()) dirty_ |= jit->take_written_pages();
-  auto saved = snapshot.pages.begin();
-  for (std::size_t page = 0; page < cpu::page_count; ++page) {
-    if (snapshot.dirty[page]) {
-      restore_page(page, *saved++, 0);
-    } else if (dirty_[page]) {
-      restore_page(page, loaded_[page] ? *loaded_[page] : zeros, cpu::trap::clean);
-    }
-  }
+void Machine::set_base(const Snapshot& snapshot) {
+  base_ = snapshot.number;
   dirty_ = snapshot.dirty;
+  restores_of_base_ = 0;
+  next_review_ = first_review;
+  compiled_cycles_at_base_ = jit_statistics().cycles;
 }
 
-void Machine::restore_page(std::size_t page, const Page& bytes, std::uint8_t clean) {
-  const auto ram = page_of(state_->ram, page);
-  const auto traps = page_of(state_->traps, page);
-  std::uint8_t any_traps = 0;
-  for (std::uint8_t& trap : traps) any_traps |= trap |= clean;
-  for (std::size_t at = 0; at < cpu::page_size && (any_traps & cpu::trap::code) != 0; ++at) {
-    if ((traps[at] & cpu::trap::code) != 0 && ram[at] != bytes[at]) {
-      engine_.jit()->code_changed(static_cast<std::uint16_t>(page * cpu::page_size + at));
-    }
+inline std::span<const std::uint16_t> Machine::take_unchecked_lines() {
+  // A board's registers are written without a look at the `clean` trap.
+  if (state_->first_plain_ram > 0) written_.add(0);
+  return engine_.jit() != nullptr ? engine_.jit()->take_written_lines() : std::span<const std::uint16_t>();
+}
+
+inline void Machine::restore_lines(std::span<const std::uint16_t> starts, const Snapshot& snapshot) {
+  static constexpr Page zeros{};
+  const jit::Jit* jit = engine_.jit();
+  for (const std::uint16_t start : starts) {
+    const std::size_t page = start / cpu::page_size;
+    const Page& source = snapshot.dirty[page] ? snapshot.pages[snapshot.places[page]]
+                         : loaded_[page]      ? *loaded_[page]
+                                              : zeros;
+    const std::uint8_t* bytes = &source[start % cpu::page_size];
+    if (jit != nullptr && jit->has_code_in(page)) report_changed_code(start, bytes);
+    std::memcpy(&state_->ram[start], bytes, line_size);
   }
-  std::ranges::copy(bytes, ram.begin());
+}
+
+void Machine::restore_memory(const Snapshot& snapshot) {
+  if (snapshot.number != base_) {
+    written_.add(dirty_ | snapshot.dirty);
+    set_base(snapshot);
+  }
+  const std::span<const std::uint16_t> unchecked = take_unchecked_lines();
+  restore_lines(unchecked, snapshot);
+  restore_lines(written_.starts(), snapshot);
+  if (restores_of_base_++ % restores_between_trappings == 0) trap_written_lines();
+  if (unchecked.size() > few_lines) review_unchecked_lines(unchecked.size());
+}
+
+void Machine::report_changed_code(std::uint16_t start, const std::uint8_t* bytes) {
+  const auto ram = line_at(state_->ram, start);
+  const auto traps = line_at(state_->traps, start);
+  std::uint8_t changed = 0;
+  for (std::size_t at = 0; at < line_size; ++at)
+    changed |= static_cast<std::uint8_t>(traps[at] & (ram[at] != bytes[at] ? 0xFF : 0));
+  for (std::size_t at = 0; (changed & cpu::trap::code) != 0 && at < line_size; ++at) {
+    if ((traps[at] & cpu::trap::code) != 0 && ram[at] != bytes[at])
+      engine_.jit()->code_changed(static_cast<std::uint16_t>(start + at));
+  }
+}
+
+/// Short runs cannot write much of what they could reach. Each wait is twice the last, in case checks do not help.
+void Machine::review_unchecked_lines(std::size_t count) {
+  if (base_ == 0 || restores_of_base_ < next_review_) return;
+  next_review_ = 2 * restores_of_base_;
+  const std::uint64_t cycles_per_run = (jit_statistics().cycles - compiled_cycles_at_base_) / restores_of_base_;
+  if (cycles_per_run < count * cycles_per_line) engine_.jit()->check_indexed_writes();
+}
+
+void Machine::trap_written_lines() {
+  for (const std::uint16_t start : written_.starts()) {
+    for (std::uint8_t& trap : line_at(state_->traps, start)) trap |= cpu::trap::clean;
+  }
+  written_.clear();
 }
 
 void Machine::toggle_traps(std::uint16_t address, std::uint8_t traps) {
@@ -233,10 +300,8 @@ bool Machine::write(std::uint16_t address, std::uint8_t value, bool is_modified)
 bool Machine::write_ram(std::uint16_t address, std::uint8_t value) {
   const std::uint8_t traps = state_->traps[address];
   if ((traps & cpu::trap::clean) != 0) {
-    dirty_.set(address / cpu::page_size);
-    for (std::uint8_t& trap : page_of(state_->traps, address / cpu::page_size)) {
-      trap &= static_cast<std::uint8_t>(~cpu::trap::clean);
-    }
+    written_.add(address);
+    for (std::uint8_t& trap : line_at(state_->traps, address)) trap &= static_cast<std::uint8_t>(~cpu::trap::clean);
   }
   const bool changes_code = (traps & cpu::trap::code) != 0 && state_->ram[address] != value;
   state_->ram[address] = value;

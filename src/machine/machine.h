@@ -1,6 +1,6 @@
 #pragma once
 
-// A processor with its memory, which can go back to how it started at the cost of the pages that it wrote:
+// A processor with its memory, which can go back to how it started at the cost of the lines that it wrote:
 //
 //   Machine machine({.variant = cpu::Variant::nmos}, {});
 //   machine.load(0x1000, program);
@@ -53,10 +53,14 @@ using BankedCounts = std::map<std::pair<std::uint16_t, cpu::BankId>, std::uint64
 
 /// A machine at some moment since its last reset. It holds only the pages that had been written.
 struct Snapshot {
-  cpu::Registers registers;
+  /// 0 for the machine as it was loaded.
+  std::uint64_t number = 0;
+  cpu::Registers registers{};
   std::uint64_t cycles = 0;
   cpu::PageSet dirty{};
   std::vector<Page> pages{};
+  /// Where each dirty page is among those.
+  std::array<std::uint8_t, cpu::page_count> places{};
   std::vector<std::uint8_t> devices{};
   std::size_t toggled_traps = 0;
   std::vector<std::uint64_t> opcode_counts{};
@@ -84,11 +88,18 @@ class Machine final : private cpu::TrapHandler {
   void restore_traps(std::size_t toggles_to_keep = 0);
 
   Snapshot snapshot();
+  /// Going back to the same one again costs only the lines that were written since.
   void restore(const Snapshot& snapshot);
 
   /// As the processor would, but unseen by the observer.
   std::uint8_t peek(std::uint16_t address) const { return state_->visible(home_of(address)); }
-  void poke(std::uint16_t address, std::uint8_t value) { write(home_of(address), value, false); }
+  void poke(std::uint16_t address, std::uint8_t value) {
+    if (address >= mirrors_end_ && (state_->traps[address] & cpu::trap::for_write(cpu::Purpose::stack)) == 0) {
+      state_->ram[address] = value;
+    } else {
+      write(home_of(address), value, false);
+    }
+  }
 
   /// The observer is told of an access through a mirror as one at its home.
   std::uint16_t home_of(std::uint16_t address) const noexcept override {
@@ -142,8 +153,13 @@ class Machine final : private cpu::TrapHandler {
   bool write_ram(std::uint16_t address, std::uint8_t value);
   void banks_changed();
   void move_counts(std::size_t window);
+  void set_base(const Snapshot& snapshot);
   void restore_memory(const Snapshot& snapshot);
-  void restore_page(std::size_t page, const Page& bytes, std::uint8_t clean);
+  void restore_lines(std::span<const std::uint16_t> starts, const Snapshot& snapshot);
+  void report_changed_code(std::uint16_t start, const std::uint8_t* bytes);
+  std::span<const std::uint16_t> take_unchecked_lines();
+  void review_unchecked_lines(std::size_t count);
+  void trap_written_lines();
   bool add_traps(std::uint16_t address, std::uint8_t traps);
   void remove_traps(std::uint16_t address, std::uint8_t traps);
   void toggle_traps(std::uint16_t address, std::uint8_t traps);
@@ -155,7 +171,16 @@ class Machine final : private cpu::TrapHandler {
   Observer* observer_ = nullptr;
   /// What was loaded; null for a page of zeros.
   std::array<std::unique_ptr<Page>, cpu::page_count> loaded_;
+  /// The number of the snapshot that was last taken or restored, and its dirty pages.
+  std::uint64_t base_ = 0;
   cpu::PageSet dirty_;
+  std::uint64_t snapshots_taken_ = 0;
+  /// The lines with no `clean` trap. Only they, and those that compiled code writes unchecked, differ from the base.
+  jit::LineSet written_;
+  std::uint64_t restores_of_base_ = 0;
+  std::uint64_t next_review_ = 0;
+  /// The JIT's count of cycles when the base was set.
+  std::uint64_t compiled_cycles_at_base_ = 0;
   /// The traps that were added or removed since the last reset.
   std::vector<std::pair<std::uint16_t, std::uint8_t>> toggled_traps_;
   /// Since the banks last changed, when they were `counted_banks_`.

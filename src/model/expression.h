@@ -2,6 +2,7 @@
 
 // Values in a Plan. Names are already resolved, and every read of memory is explicit.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -67,8 +68,44 @@ constexpr bool is_comparison(Operator op) { return op >= Operator::equal; }
 /// Of a comparison.
 std::string_view spelling(Operator op);
 
+/// Reads the digits of one base as those of the other.
+std::optional<std::int64_t> convert_digits(std::int64_t number, std::int64_t from, std::int64_t to);
+
 /// Signed 64-bit arithmetic that wraps. Absent for operands that the operator does not take.
-std::optional<std::int64_t> apply(Operator op, std::int64_t left, std::int64_t right);
+[[gnu::always_inline]] inline std::optional<std::int64_t> apply(Operator op, std::int64_t left, std::int64_t right) {
+  const auto left_bits = static_cast<std::uint64_t>(left);
+  const auto right_bits = static_cast<std::uint64_t>(right);
+  switch (op) {
+    case Operator::add: return static_cast<std::int64_t>(left_bits + right_bits);
+    case Operator::subtract: return static_cast<std::int64_t>(left_bits - right_bits);
+    case Operator::multiply: return static_cast<std::int64_t>(left_bits * right_bits);
+    case Operator::divide:
+      if (right == 0) return std::nullopt;
+      // The least number over -1 would trap on the host.
+      return right == -1 ? static_cast<std::int64_t>(0 - left_bits) : left / right;
+    case Operator::bit_and: return left & right;
+    case Operator::bit_or: return left | right;
+    case Operator::bit_xor: return left ^ right;
+    case Operator::shift_left:
+      return right_bits < 64 ? std::optional(static_cast<std::int64_t>(left_bits << right)) : std::nullopt;
+    case Operator::shift_right: return right_bits < 64 ? std::optional(left >> right) : std::nullopt;
+    case Operator::modulo:
+      return right > 0 ? std::optional(left % right + (left % right < 0 ? right : 0)) : std::nullopt;
+    case Operator::minimum: return std::min(left, right);
+    case Operator::maximum: return std::max(left, right);
+    case Operator::sign_extend: return static_cast<std::int64_t>(left_bits << (64 - right)) >> (64 - right);
+    case Operator::absolute: return static_cast<std::int64_t>(left < 0 ? 0 - left_bits : left_bits);
+    case Operator::to_bcd: return convert_digits(left, 10, 16);
+    case Operator::from_bcd: return convert_digits(left, 16, 10);
+    case Operator::equal: return left == right;
+    case Operator::not_equal: return left != right;
+    case Operator::less: return left < right;
+    case Operator::less_or_equal: return left <= right;
+    case Operator::greater: return left > right;
+    case Operator::greater_or_equal: return left >= right;
+  }
+  return std::nullopt;
+}
 
 struct Expression;
 

@@ -151,10 +151,7 @@ class Explainer {
 
 }  // namespace
 
-std::optional<FailedAssertion> check_assertion(const model::Assert& assertion, Evaluator& evaluator,
-                                               const Describer& describer) {
-  if (assertion.only_if != nullptr && evaluator.value(*assertion.only_if) == 0) return std::nullopt;
-  if (evaluator.value(*assertion.condition) != 0) return std::nullopt;
+FailedAssertion explain_failure(const model::Assert& assertion, Evaluator& evaluator, const Describer& describer) {
   FailedAssertion failed = Explainer(assertion, evaluator, describer).explain(*assertion.condition);
   failed.failure.text = assertion.text;
   return failed;

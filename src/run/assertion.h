@@ -11,8 +11,12 @@ struct FailedAssertion {
   std::vector<std::uint16_t> wrong_bytes{};
 };
 
-/// Absent if the assertion holds.
-std::optional<FailedAssertion> check_assertion(const model::Assert& assertion, Evaluator& evaluator,
-                                               const Describer& describer);
+/// For one that does not hold.
+FailedAssertion explain_failure(const model::Assert& assertion, Evaluator& evaluator, const Describer& describer);
+
+inline bool holds(const model::Assert& assertion, Evaluator& evaluator) {
+  return (assertion.only_if != nullptr && evaluator.value(*assertion.only_if) == 0) ||
+         evaluator.value(*assertion.condition) != 0;
+}
 
 }  // namespace test65::run

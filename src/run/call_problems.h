@@ -15,6 +15,7 @@ std::string problem_with(const backend::Violation& violation, const Describer& d
 /// A call that went wrong.
 struct Mishap {
   const model::Call& call;
+  /// Known only for a handler or a contract.
   const cpu::Registers& entry;
   const backend::CallResult& result;
   std::span<const backend::Step> open_calls;

@@ -42,14 +42,11 @@ std::string refusal(model::Operator op, std::int64_t left, std::int64_t right) {
   }
 }
 
-void check_fits(std::int64_t value, std::size_t size, const Span& span) {
-  const std::int64_t limit = std::int64_t{1} << (8 * size);
-  if (value >= -limit / 2 && value < limit) return;
-  throw Fault{span, format("is {}, which does not fit in {}", hex_and_decimal(value, 2 * static_cast<int>(size)),
-                           size == 1   ? "a byte"
-                           : size == 2 ? "a word"
-                                       : "32 bits")};
+[[noreturn, gnu::noinline]] void refuse_operands(const Expression& expression, std::int64_t left, std::int64_t right) {
+  throw Fault{expression.span, refusal(expression.op, left, right)};
 }
+
+constexpr bool is_plain_byte(Register name) { return name <= Register::stack_pointer; }
 
 }  // namespace
 
@@ -66,17 +63,19 @@ Evaluator::Encoded Evaluator::encode(std::int64_t value, std::size_t size, const
   return encoded;
 }
 
-void Evaluator::check_range(std::uint16_t address, std::uint64_t size, const Span& span) {
-  if (address + size <= cpu::address_count) return;
+void Evaluator::refuse_range(std::uint16_t address, std::uint64_t size, const Span& span) {
   throw Fault{span, format("runs past $FFFF: {} bytes from {}", size, hex_and_decimal(address, 4))};
 }
 
-std::uint16_t Evaluator::address(const Expression& expression) {
-  const std::int64_t number = value(expression);
-  if (number < 0 || number > 0xFFFF) {
-    throw Fault{expression.span, format("is {}, which is not an address ($0000-$FFFF)", hex_and_decimal(number, 4))};
-  }
-  return static_cast<std::uint16_t>(number);
+void Evaluator::refuse_address(std::int64_t number, const Span& span) {
+  throw Fault{span, format("is {}, which is not an address ($0000-$FFFF)", hex_and_decimal(number, 4))};
+}
+
+void Evaluator::refuse_value(std::int64_t value, std::size_t size, const Span& span) {
+  throw Fault{span, format("is {}, which does not fit in {}", hex_and_decimal(value, 2 * static_cast<int>(size)),
+                           size == 1   ? "a byte"
+                           : size == 2 ? "a word"
+                                       : "32 bits")};
 }
 
 std::uint8_t Evaluator::byte(const Expression& expression) {
@@ -103,37 +102,35 @@ Bytes Evaluator::bytes(const model::Items& items) {
   return result;
 }
 
-std::int64_t Evaluator::value(const Expression& expression) {
+std::int64_t Evaluator::other_value(const Expression& expression) {
   using Kind = Expression::Kind;
   const auto& operands = expression.operands;
   const auto index = static_cast<std::size_t>(expression.number);
   switch (expression.kind) {
-    case Kind::constant: return expression.number;
-    case Kind::processor_register:
-      return expression.name == Register::brk ? std::int64_t{break_flag_}
-                                              : register_value(backend_->registers(), expression.name);
+    case Kind::constant:
+    case Kind::variable:
+    case Kind::binary: return value(expression);
+    case Kind::processor_register: return read_register(expression.name);
     case Kind::cycles: return static_cast<std::int64_t>(backend_->cycles());
-    case Kind::binary: return binary(expression);
     case Kind::low_byte: return model::low_byte_of(value(*operands[0]));
     case Kind::high_byte: return model::high_byte_of(value(*operands[0]));
     case Kind::memory_byte: return backend_->read(address(*operands[0]));
     case Kind::memory_word: return number_at(expression, 2);
     case Kind::memory_double_word: return number_at(expression, 4);
-    case Kind::variable: return variables_[index];
     case Kind::call: return call(expression);
-    case Kind::parameter: return parameters_[index];
+    case Kind::parameter: return parameters_[first_parameter_ + index];
     case Kind::choice: return value(*operands[value(*operands[0]) != 0 ? 1 : 2]);
     case Kind::pick: return pick(expression);
-    case Kind::stack_depth: return stack_depth_;
+    case Kind::stack_depth: return notes_.stack_depth;
     case Kind::range_is_filled:
     case Kind::ranges_match:
     case Kind::memory_matches:
     case Kind::writes_match:
-    case Kind::arrivals_match: return rows(expression).match() ? 1 : 0;
+    case Kind::arrivals_match: return rows_match(expression);
     case Kind::both: return value(*operands[0]) != 0 && value(*operands[1]) != 0 ? 1 : 0;
     case Kind::either: return value(*operands[0]) != 0 || value(*operands[1]) != 0 ? 1 : 0;
     case Kind::negation: return value(*operands[0]) == 0 ? 1 : 0;
-    case Kind::timed_out: return timed_out_ ? 1 : 0;
+    case Kind::timed_out: return notes_.timed_out ? 1 : 0;
     case Kind::final_byte: return backend_->final_byte(address(*operands[0]));
     case Kind::read_count: return static_cast<std::int64_t>(accesses(expression).reads);
     case Kind::write_count: return static_cast<std::int64_t>(accesses(expression).writes);
@@ -145,21 +142,28 @@ std::int64_t Evaluator::value(const Expression& expression) {
   return 0;
 }
 
+std::int64_t Evaluator::read_register(Register name) {
+  if (is_plain_byte(name)) return backend_->byte_register(name);
+  return name == Register::brk ? std::int64_t{notes_.break_flag} : register_value(backend_->registers(), name);
+}
+
+std::int64_t Evaluator::rows_match(const Expression& check) { return rows(check).match() ? 1 : 0; }
+
 std::int64_t Evaluator::binary(const Expression& expression) {
   const std::int64_t left = value(*expression.operands[0]);
   const std::int64_t right = value(*expression.operands[1]);
   const std::optional<std::int64_t> result = model::apply(expression.op, left, right);
-  if (!result) throw Fault{expression.span, refusal(expression.op, left, right)};
+  if (!result) refuse_operands(expression, left, right);
   return *result;
 }
 
 std::int64_t Evaluator::call(const Expression& expression) {
-  std::vector<std::int64_t> arguments;
-  arguments.reserve(expression.items->list.size());
-  for (const model::Item& item : expression.items->list) arguments.push_back(value(*item.value));
-  parameters_.swap(arguments);
+  const std::size_t first = parameters_.size();
+  for (const model::Item& item : expression.items->list) parameters_.push_back(value(*item.value));
+  const std::size_t outer = std::exchange(first_parameter_, first);
   const std::int64_t result = value(*expression.operands[0]);
-  parameters_.swap(arguments);
+  first_parameter_ = outer;
+  parameters_.resize(first);
   return result;
 }
 
@@ -182,25 +186,12 @@ const backend::Accesses& Evaluator::accesses(const Expression& expression) {
 }
 
 void Evaluator::assign(Register name, const Expression& source) {
+  if (is_plain_byte(name)) return backend_->set_byte_register(name, byte(source));
+  const bool is_set = value(source) != 0;
   cpu::Registers registers = backend_->registers();
-  if (model::is_flag(name)) {
-    const bool is_set = value(source) != 0;
-    registers.p = static_cast<std::uint8_t>(is_set ? registers.p | flag_mask(name) : registers.p & ~flag_mask(name));
-    if (name == Register::brk) break_flag_ = is_set;
-  } else {
-    byte_of(registers, name) = byte(source);
-  }
+  registers.p = static_cast<std::uint8_t>(is_set ? registers.p | flag_mask(name) : registers.p & ~flag_mask(name));
+  if (name == Register::brk) notes_.break_flag = is_set;
   backend_->set_registers(registers);
-}
-
-void Evaluator::set(std::size_t slot, std::int64_t number) {
-  variables_.resize(std::max(variables_.size(), slot + 1));
-  variables_[slot] = number;
-}
-
-void Evaluator::note_call(const backend::CallResult& result) {
-  timed_out_ = result.timed_out();
-  stack_depth_ = result.stack_depth;
 }
 
 std::int64_t Evaluator::register_uses(const Expression& expression) {
@@ -222,9 +213,10 @@ Bytes Evaluator::memory(std::uint16_t start, std::uint64_t size, const Span& spa
 }
 
 std::int64_t Evaluator::number_at(const Expression& expression, std::size_t size) {
-  const Bytes found = memory(address(*expression.operands[0]), size, expression.span);
+  std::uint16_t at = address(*expression.operands[0]);
+  check_range(at, size, expression.span);
   std::int64_t number = 0;
-  for (std::size_t index = 0; index < size; ++index) number |= std::int64_t{found[index]} << (8 * index);
+  for (std::size_t index = 0; index < size; ++index) number |= std::int64_t{backend_->read(at++)} << (8 * index);
   return number;
 }
 

@@ -16,6 +16,19 @@ using Kind = model::Failure::Kind;
 /// An assertion in a mock can fail millions of times.
 constexpr std::size_t max_failures_of_one_assertion = 3;
 
+[[noreturn, gnu::noinline]] void refuse_word(const model::Store& store, std::int64_t value) {
+  throw Fault{store.value->span,
+              format("is {}, but in a sweep this stores one byte", hex_and_decimal(value, 4)),
+              {format("write `{}.w =` for two", store.address->span.text())}};
+}
+
+[[noreturn, gnu::noinline]] void refuse_byte(const model::Store& store, std::uint8_t next, const Span& span) {
+  throw Fault{span,
+              format("looks like a word but stores one byte, and the next holds {}", hex_and_decimal(next)),
+              {format("write `{0}.w = {1}` for two bytes, or `{0}.b = {1}` for one", store.address->span.text(),
+                      store.value->span.text())}};
+}
+
 class TestRun final : private SweepSite {
  public:
   TestRun(const model::Suite& suite, const model::Test& test, backend::Backend& backend, const RunMode& mode)
@@ -107,12 +120,14 @@ class TestRun final : private SweepSite {
     std::visit([&](const auto& action) { carry_out(action, statement.span); }, statement.action);
   }
 
+  void write(std::uint16_t address, std::uint8_t byte, const Span& span) {
+    if (investigation_) investigation_->statement_wrote(address, span);
+    backend_.write(address, byte);
+  }
+
   void write(std::uint16_t address, std::span<const std::uint8_t> bytes, const Span& span) {
     Evaluator::check_range(address, bytes.size(), span);
-    for (const std::uint8_t byte : bytes) {
-      if (investigation_) investigation_->statement_wrote(address, span);
-      backend_.write(address++, byte);
-    }
+    for (const std::uint8_t byte : bytes) write(address++, byte, span);
   }
 
   void carry_out(const model::SetRegister& set, const Span& /*span*/) { evaluator().assign(set.name, *set.value); }
@@ -147,24 +162,17 @@ class TestRun final : private SweepSite {
 
   void carry_out(const model::Store& store, const Span& span) {
     using Width = model::Store::Width;
-    const std::uint16_t address = evaluator().address(*store.address);
+    std::uint16_t address = evaluator().address(*store.address);
     const std::int64_t value = evaluator().value(*store.value);
-    if (store.width == Width::unmarked_byte && value > 0xFF) {
-      throw Fault{store.value->span,
-                  format("is {}, but in a sweep this stores one byte", hex_and_decimal(value, 4)),
-                  {format("write `{}.w =` for two", store.address->span.text())}};
-    }
+    if (store.width == Width::unmarked_byte && value > 0xFF) refuse_word(store, value);
     const bool is_word = store.width == Width::word || (store.width != Width::byte && value > 0xFF);
-    if (store.width == Width::by_value_or_word && !is_word && address != 0xFFFF && backend_.read(address + 1U) != 0) {
-      throw Fault{span,
-                  format("looks like a word but stores one byte, and the next holds {}",
-                         hex_and_decimal(backend_.read(address + 1U))),
-                  {format("write `{0}.w = {1}` for two bytes, or `{0}.b = {1}` for one", store.address->span.text(),
-                          store.value->span.text())}};
-    }
+    if (store.width == Width::by_value_or_word && !is_word && address != 0xFFFF && backend_.read(address + 1U) != 0)
+      refuse_byte(store, backend_.read(address + 1U), span);
     const std::size_t size = store.width == Width::double_word ? 4 : is_word ? 2 : 1;
-    const Evaluator::Encoded bytes = Evaluator::encode(value, size, store.value->span);
-    write(address, std::span(bytes).first(size), span);
+    Evaluator::check_fits(value, size, store.value->span);
+    Evaluator::check_range(address, size, span);
+    for (std::size_t index = 0; index < size; ++index)
+      write(address++, static_cast<std::uint8_t>(value >> (8 * index)), span);
   }
 
   void carry_out(const model::StoreItems& store, const Span& span) {
@@ -198,15 +206,18 @@ class TestRun final : private SweepSite {
     if (const auto known = progress_.times_failed.find(&assertion);
         known != progress_.times_failed.end() && known->second == max_failures_of_one_assertion)
       return;
-    std::optional<FailedAssertion> failed = check_assertion(assertion, evaluator(), describer_);
-    if (!failed) return;
+    if (!holds(assertion, evaluator())) report(assertion);
+  }
+
+  [[gnu::noinline]] void report(const model::Assert& assertion) {
+    FailedAssertion failed = explain_failure(assertion, evaluator(), describer_);
     ++progress_.times_failed[&assertion];
-    if (tracer_) tracer_->failed(failed->failure.span, failed->failure.label);
-    for (const std::uint16_t address : failed->wrong_bytes) {
+    if (tracer_) tracer_->failed(failed.failure.span, failed.failure.label);
+    for (const std::uint16_t address : failed.wrong_bytes) {
       questions().wrong_bytes.push_back(address);
-      if (investigation_) failed->failure.notes.push_back(investigation_->last_writer(address));
+      if (investigation_) failed.failure.notes.push_back(investigation_->last_writer(address));
     }
-    failures().push_back(std::move(failed->failure));
+    failures().push_back(std::move(failed.failure));
   }
 
   void carry_out(const model::Assume& assumed, const Span& /*span*/) {
@@ -314,7 +325,7 @@ class TestRun final : private SweepSite {
 
   void carry_out(const model::Call& call, const Span& span) {
     backend::CallRequest request = request_for(call);
-    const cpu::Registers entry = backend_.registers();
+    const cpu::Registers entry = call.contract || call.handler ? backend_.registers() : cpu::Registers();
     progress_.has_called = true;
     if (investigation_) investigation_->call_begins();
     if (tracer_ && !call.handler) tracer_->call_begins(request.target, request.target_bank);
@@ -349,18 +360,23 @@ class TestRun final : private SweepSite {
     for (const backend::Violation& violation : result.violations) report(violation, call, span);
     if (result.timed_out() && call.timeout_is_expected != nullptr && evaluator().value(*call.timeout_is_expected) != 0)
       return;
+    if (result.end != backend::CallResult::End::returned) check_end(request, result, entry, span);
+    if (call.contract) check_preserved(*call.contract, entry);
+  }
+
+  void check_end(const backend::CallRequest& request, const backend::CallResult& result, const cpu::Registers& entry,
+                 const Span& span) {
     if (std::string problem = problem_with(request, result, describer_); !problem.empty()) {
       questions().has_fault_in_call = true;
       std::vector<std::string> notes =
           investigation_ ? investigation_->way_to(result.step) : std::vector<std::string>();
       notes.insert(notes.begin(), describer_.instruction_and_registers(result.step));
-      const Mishap mishap{call, entry, result,
+      const Mishap mishap{request.rules, entry, result,
                           investigation_ ? investigation_->open_calls() : std::span<const backend::Step>()};
       if (std::string advice = advice_on(mishap, *test_.machine, backend_); !advice.empty())
         notes.push_back(std::move(advice));
       throw Fault{span, std::move(problem), std::move(notes)};
     }
-    if (call.contract) check_preserved(*call.contract, entry);
   }
 
   void report(const backend::Violation& violation, const model::Call& call, const Span& span) {

@@ -19,7 +19,7 @@ class Checkpoint {
   void restore() const {
     machine_.restore(saved_machine_);
     monitor_.restore(saved_monitor_);
-    interventions_ = saved_interventions_;
+    if (!interventions_.is_empty() || !saved_interventions_.is_empty()) interventions_ = saved_interventions_;
   }
 
  private:

@@ -30,6 +30,8 @@ struct Interventions {
     AtAddress* mocked = nullptr;
   };
 
+  bool is_empty() const { return by_address_.empty() && timed.empty(); }
+
   /// Adds one if there is none.
   AtAddress& at(std::uint16_t address, model::Bank bank) {
     auto there = first_from(address);
@@ -52,6 +54,7 @@ struct Interventions {
 
   /// The cycle of the first timed interrupt that could be taken.
   std::optional<std::uint64_t> next_cycle(bool is_masked) const {
+    if (timed.empty()) return std::nullopt;
     const auto next = first_unmasked(is_masked);
     return next == timed.end() ? std::nullopt : std::optional(next->first);
   }

@@ -75,10 +75,11 @@ void Monitor::reset(bool keeps_memory) {
   machine_.state().pauses = rules_->forbids_undocumented ? cpu::pause_before::undocumented : 0;
 }
 
-void Monitor::restore(const Snapshot& snapshot) {
-  ports_ = snapshot.ports;
-  call = snapshot.call;
-  forget_initialized(snapshot.initialized);
+/// One by one, so that each keeps the room for its lists.
+void Monitor::restore_ports(const Snapshot& snapshot) {
+  if (ports_.size() > snapshot.ports.size())
+    std::erase_if(ports_, [&](const auto& port) { return !snapshot.ports.contains(port.first); });
+  for (const auto& [key, port] : snapshot.ports) ports_[key] = port;
 }
 
 void Monitor::feed_reads(const model::FeedReads& feed, Bytes values) {
@@ -124,11 +125,6 @@ void Monitor::set_contract(const std::optional<std::vector<model::AddressRange>>
   machine_.watch_data_writes_outside(ranges);
 }
 
-void Monitor::begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes) {
-  call = {.allowed_writes = allowed_writes, .lowest_stack = machine_.state().s};
-  set_contract(allowed_writes);
-}
-
 void Monitor::count_arrival() {
   const cpu::State& state = machine_.state();
   const auto note = [&](Port* port) {
@@ -138,11 +134,6 @@ void Monitor::count_arrival() {
   const std::uint16_t address = machine_.home_of(state.pc);
   note(port_at(address));
   if (state.bank_at(address) != model::any_bank) note(port_at(place_key(address, state.bank_at(address))));
-}
-
-void Monitor::note_fetch() {
-  const cpu::State& state = machine_.state();
-  if ((state.traps[state.pc] & cpu::trap::read) != 0) on_read(machine_.home_of(state.pc), Purpose::fetch);
 }
 
 inline Monitor::Port* Monitor::port_at(std::uint32_t key) {
@@ -167,14 +158,12 @@ void Monitor::initialize(std::uint16_t address) {
   if (marks_[address] == 0 && port_at(address) == nullptr && !is_watched_stack) machine_.stop_watching(address);
 }
 
-void Monitor::poke(std::uint16_t address, std::uint8_t value) {
-  address = machine_.home_of(address);
+void Monitor::note_poke(std::uint16_t address, std::uint8_t value) {
   initialize(address);
   if (Port* port = port_at(address)) port->last_stored = value;
-  machine_.poke(address, value);
 }
 
-std::uint8_t Monitor::next_read(std::uint16_t address) const {
+std::uint8_t Monitor::next_read_with_ports(std::uint16_t address) const {
   const auto port = ports_.find(machine_.home_of(address));
   return port == ports_.end() || port->second.unread.empty() ? machine_.peek(address) : port->second.unread.back();
 }

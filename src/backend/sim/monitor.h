@@ -24,7 +24,6 @@ class Monitor final : private machine::Observer {
 
   /// What is known about the current call.
   struct CallNotes {
-    std::optional<std::vector<model::AddressRange>> allowed_writes{};
     bool is_in_handler = false;
     /// The lowest that S has been, counting on below zero where it wraps.
     int lowest_stack = 0;
@@ -36,7 +35,6 @@ class Monitor final : private machine::Observer {
 
   struct Snapshot {
     std::unordered_map<std::uint32_t, Port> ports;
-    CallNotes call;
     std::size_t initialized;
   };
 
@@ -52,28 +50,46 @@ class Monitor final : private machine::Observer {
   /// Forgets what the last test asked for and, unless `keeps_memory`, what it gave values to. The machine's watches
   /// must be restored with it.
   void reset(bool keeps_memory);
-  Snapshot snapshot() const { return {ports_, call, initialized_.size()}; }
-  void restore(const Snapshot& snapshot);
+  Snapshot snapshot() const { return {ports_, initialized_.size()}; }
+  /// It leaves `call` as it is.
+  void restore(const Snapshot& snapshot) {
+    if (!ports_.empty()) restore_ports(snapshot);
+    if (initialized_.size() > snapshot.initialized) forget_initialized(snapshot.initialized);
+  }
 
   void feed_reads(const model::FeedReads& feed, Bytes values);
   void watch(const model::Watch& watch);
   void watch_stack();
 
-  void begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes);
+  void begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes) {
+    call = {.lowest_stack = machine_.state().s};
+    if (contract_ || allowed_writes) set_contract(allowed_writes);
+  }
   /// After a restore in the middle of a call. Setting a contract is slow, so a restore alone leaves it.
-  void resume_call() { set_contract(call.allowed_writes); }
+  void resume_call(const CallNotes& notes, const std::optional<std::vector<model::AddressRange>>& allowed_writes) {
+    call = notes;
+    set_contract(allowed_writes);
+  }
   void note_arrival() {
     if (!ports_.empty()) count_arrival();
   }
   /// For an instruction that counts as run, and is not.
-  void note_fetch();
+  void note_fetch() {
+    const cpu::State& state = machine_.state();
+    if ((state.traps[state.pc] & cpu::trap::read) != 0) on_read(machine_.home_of(state.pc), cpu::Purpose::fetch);
+  }
   void note_stack(int stack) { call.lowest_stack = std::min(call.lowest_stack, stack - 0x100 * call.stack_wraps); }
 
   /// A statement's write, which no rule stops.
-  void poke(std::uint16_t address, std::uint8_t value);
+  void poke(std::uint16_t address, std::uint8_t value) {
+    if (!marks_.empty() || !ports_.empty()) note_poke(machine_.home_of(address), value);
+    machine_.poke(address, value);
+  }
 
   const Accesses& accesses(std::uint16_t address, model::Bank bank = model::any_bank) const;
-  std::uint8_t next_read(std::uint16_t address) const;
+  std::uint8_t next_read(std::uint16_t address) const {
+    return ports_.empty() ? machine_.peek(address) : next_read_with_ports(address);
+  }
   std::uint8_t final_byte(std::uint16_t address) const;
 
   CallNotes call;
@@ -84,6 +100,9 @@ class Monitor final : private machine::Observer {
 
   std::uint8_t marks_at(std::uint16_t address) const { return marks_.empty() ? 0 : marks_[address]; }
   Port* port_at(std::uint32_t key);
+  void restore_ports(const Snapshot& snapshot);
+  void note_poke(std::uint16_t address, std::uint8_t value);
+  std::uint8_t next_read_with_ports(std::uint16_t address) const;
   void count_arrival();
   bool note_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose);
   bool breaks(model::Violation kind, const cpu::Access& access) const;

@@ -61,6 +61,8 @@ class Sim final : public Backend {
   cpu::Variant variant() const override { return machine_->state().variant; }
   cpu::Registers registers() override { return machine_->state().registers(); }
   void set_registers(const cpu::Registers& registers) override { machine_->state().set_registers(registers); }
+  std::uint8_t byte_register(model::Register name) override { return byte_of(name); }
+  void set_byte_register(model::Register name, std::uint8_t value) override { byte_of(name) = value; }
   std::uint64_t cycles() override { return machine_->state().cycles; }
 
   void feed_reads(const model::FeedReads& feed, Bytes values) override {
@@ -105,6 +107,12 @@ class Sim final : public Backend {
   std::span<const std::uint64_t> opcode_counts() override { return machine_->count_opcodes(); }
 
  private:
+  std::uint8_t& byte_of(model::Register name) {
+    cpu::State& state = machine_->state();
+    using enum model::Register;
+    return name == a ? state.a : name == x ? state.x : name == y ? state.y : state.s;
+  }
+
   void fill_ram(model::System system) {
     const std::span<const std::uint8_t> fill = settings_.ram_fill;
     if (system != model::System::nes || fill.empty()) return machine_->load(0, fill);

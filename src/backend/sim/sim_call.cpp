@@ -49,7 +49,7 @@ class CallRunner final : private CallPoint {
 
   CallResult run() {
     std::optional<End> end;
-    while (!end) end = is_cancelled() ? End::cancelled : advance();
+    while (!end) end = is_cancelled() ? give_up() : advance();
     if (recording_ != nullptr) recording_->open_calls = calls_.chain(step_.registers.s);
     for (const std::optional<std::uint16_t>& stop : own_pauses_) {
       if (stop) machine_.remove_pause(*stop);
@@ -63,11 +63,12 @@ class CallRunner final : private CallPoint {
 
   void try_interrupt(const std::function<void(const CallResult&)>& rest) override {
     const Checkpoint undisturbed(machine_, monitor_, context_.interventions);
+    const Monitor::CallNotes notes = monitor_.call;
     CallRunner disturbed(*this);
     disturbed.take_contract_interrupt();
     rest(disturbed.run());
     undisturbed.restore();
-    monitor_.resume_call();
+    monitor_.resume_call(notes, request_.allowed_writes);
   }
 
   std::nullopt_t take_contract_interrupt() {
@@ -78,6 +79,11 @@ class CallRunner final : private CallPoint {
   bool is_cancelled() const {
     return context_.cancelled.load(std::memory_order_relaxed) ||
            (request_.is_unwanted != nullptr && request_.is_unwanted->load(std::memory_order_relaxed));
+  }
+
+  End give_up() {
+    step_ = next_step(state_);
+    return End::cancelled;
   }
 
   bool is_seen() const { return recording_ != nullptr && state_.cycles >= recording_->first_seen_cycle; }
@@ -192,10 +198,10 @@ class CallRunner final : private CallPoint {
     if (reaches(ArrivalStage::after_nmi) && here.raises_nmi) return interrupt(Interrupt::nmi);
     if (reaches(ArrivalStage::after_irq) && here.raises_irq) return interrupt(Interrupt::irq);
     if (here.mocked != nullptr) return run_mock(*here.mocked);
-    step_ = next_step(state_);
     if (const auto due = context_.interventions.take_due(state_.cycles, state_.interrupt_disable))
       return interrupt(*due);
     if (visits_points_ && (rules_.contract->survives == Interrupt::nmi || !state_.interrupt_disable)) {
+      step_ = next_step(state_);
       const Action action = request_.at_each_point(*this);
       if (action == Action::give_up) return End::cancelled;
       if (action == Action::take_interrupt) return take_contract_interrupt();
@@ -264,18 +270,24 @@ class CallRunner final : private CallPoint {
     return closes ? std::optional(End::returned) : std::nullopt;
   }
 
+  /// It notes its step only if someone may ask, since that would be much of a short call's cost.
+  End close_call(const cpu::Instruction& rts) {
+    monitor_.note_fetch();
+    if (recording_ != nullptr || monitor_.call.has_fault || state_.cycles + rts.cycles > request_.cycle_limit)
+      step_ = next_step(state_);
+    state_.cycles += rts.cycles;
+    return End::returned;
+  }
+
   std::optional<End> run_instruction() {
     stage_ = ArrivalStage::just_arrived;
     const cpu::Instruction& next = cpu::opcode_table(state_.variant)[monitor_.next_read(state_.pc)];
+    const bool closes = next.op == Op::rts && calls_.before_rts(state_.s);
+    if (closes && rules_.closing_rts == ClosingRts::ends_call) return close_call(next);
+    step_ = next_step(state_);
     if (!next.documented && monitor_.rules().forbids_undocumented) return End::undocumented;
     if (cpu::halts(next.op)) return next.op == Op::wai ? wait_for_interrupt() : End::halted;
     if (next.op == Op::rti) return return_from_interrupt();
-    const bool closes = next.op == Op::rts && calls_.before_rts(state_.s);
-    if (closes && rules_.closing_rts == ClosingRts::ends_call) {
-      monitor_.note_fetch();
-      state_.cycles += next.cycles;
-      return End::returned;
-    }
     machine_.step(access_log());
     if ((cpu::pause_before::kinds_of(next) & cpu::pause_before::new_stack) != 0) {
       monitor_.call.stack_wraps = 0;

@@ -45,14 +45,14 @@ void SweepWorker::move_to(std::uint64_t number) {
 
 void SweepWorker::begin_input(const Input& input) {
   restore_(0);
-  evaluator_ = evaluator_at_start_;
+  evaluator_.rewind_to(evaluator_at_start_);
   for (std::size_t at = 0; at < input.size(); ++at)
     evaluator_.set(sweep_.variables[at].slot, sweep_.variables[at].value_at(input[at]));
 }
 
 void SweepWorker::rewind() {
   restore_(cycles_at_start_);
-  evaluator_ = evaluator_at_start_;
+  evaluator_.rewind_to(evaluator_at_start_);
 }
 
 }  // namespace test65::run
