@@ -39,6 +39,8 @@ class CallPoint {
 };
 
 struct CallRequest {
+  explicit CallRequest(const model::Call& call) : rules(call) {}
+
   /// How it ends. The addresses and banks below are what its own come to this time.
   const model::Call& rules;
   std::uint16_t target = 0;
@@ -154,9 +156,10 @@ class Backend {
   /// Lasts until the next test starts, and must outlive it.
   virtual void record(Recording& recording) = 0;
 
-  /// These see memory as the processor does.
-  virtual std::uint8_t read(std::uint16_t address) = 0;
-  virtual void write(std::uint16_t address, std::uint8_t value) = 0;
+  /// These see memory as the processor does. A number is little-endian, has up to four bytes, and ends by $FFFF.
+  virtual std::uint32_t read_number(std::uint16_t address, std::size_t size) = 0;
+  virtual void write_number(std::uint16_t address, std::uint32_t number, std::size_t size) = 0;
+  std::uint8_t read(std::uint16_t address) { return static_cast<std::uint8_t>(read_number(address, 1)); }
 
   virtual cpu::Variant variant() const = 0;
   virtual cpu::Registers registers() = 0;

@@ -122,14 +122,17 @@ cpu::Pause Jit::run(std::uint64_t limit) {
   return cpu::Pause::handover;
 }
 
-void Jit::learn_from(Exit exit) {
+inline void Jit::learn_from(Exit exit) {
   if (exit == Exit::wrong_bank) links_[link_key(state_.pc, state_.decimal)] = no_code;
   if (exit == Exit::step && history_.is_volatile(state_, state_.pc)) meet_changed_opcode();
   if (exit == Exit::stack_wraps) {
     history_.stack_wraps = true;
     retire_all();
   }
-  if (exit != Exit::far_pointer) return;
+  if (exit == Exit::far_pointer) learn_far_pointers();
+}
+
+void Jit::learn_far_pointers() {
   const NearPages near = history_.near_pages(state_);
   retire_if([&](const Compiled& region) {
     bool is_wrong = false;
@@ -177,7 +180,7 @@ void Jit::run_one() {
 }
 
 /// Loop and link edges are taken until that many cycles have passed.
-Exit Jit::enter(CodeOffset entry, std::uint64_t cycles) {
+inline Exit Jit::enter(CodeOffset entry, std::uint64_t cycles) {
   auto clock = -static_cast<std::int64_t>(cycles);
   is_running_ = has_run_ = true;
   const Exit exit = host_->run(state_, entry, clock);

@@ -83,6 +83,7 @@ class Jit {
   std::vector<Node> choose_flow(std::size_t max_instructions, bool& is_draft);
   bool install(Region& region, Compiled& compiled);
   void learn_from(Exit exit);
+  void learn_far_pointers();
   Exit enter(CodeOffset entry, std::uint64_t cycles);
   Exit enter_unlinked(const Compiled& region, std::uint64_t cycles);
   bool learn_traps();

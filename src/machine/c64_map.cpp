@@ -59,7 +59,7 @@ class C64Map final : public MemoryMap {
   }
 
   void restore(std::span<const std::uint8_t> saved) override {
-    if (std::exchange(io_is_dirty_, !saved.empty())) io_.fill(0);
+    if (std::exchange(io_is_dirty_, !saved.empty()) && saved.empty()) io_.fill(0);
     std::ranges::copy(saved, io_.begin());
     switch_banks();
   }

@@ -23,7 +23,7 @@ Pause Engine::run(std::uint64_t limit) {
   return run_hot(limit);
 }
 
-cpu::Heat& Engine::heat() {
+inline cpu::Heat& Engine::heat() {
   if (!heat_) {
     heat_ = std::make_unique<cpu::Heat>();
     heat_->threshold = settings_.hot_arrivals;
@@ -38,10 +38,11 @@ bool Engine::start_jit() {
 }
 
 Pause Engine::run_hot(std::uint64_t limit) {
+  cpu::Heat& arrivals = heat();
   Pause pause = Pause::handover;
   while (pause == Pause::handover) {
-    const bool is_hot = heat().arrive(state_.pc);
-    if (jit::Jit::is_near(state_, limit) || (is_hot && !start_jit())) return cpu::interpret(state_, limit);
+    const bool is_hot = arrivals.arrive(state_.pc);
+    if (jit::Jit::is_near(state_, limit) || (is_hot && !jit_ && !start_jit())) return cpu::interpret(state_, limit);
     pause = is_hot ? jit_->run(limit) : cpu::interpret(state_, limit, heat_.get());
   }
   return pause;

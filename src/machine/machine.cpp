@@ -287,6 +287,8 @@ bool Machine::trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purp
   return write(home, value, is_modified);
 }
 
+void Machine::poke_trapped(std::uint16_t address, std::uint8_t value) { write(home_of(address), value, false); }
+
 /// True if compiled code must not go on.
 bool Machine::write(std::uint16_t address, std::uint8_t value, bool is_modified) {
   if (!map_ || (state_->traps[address] & cpu::trap::write) == 0) return write_ram(address, value);

@@ -97,7 +97,7 @@ class Machine final : private cpu::TrapHandler {
     if (address >= mirrors_end_ && (state_->traps[address] & cpu::trap::for_write(cpu::Purpose::stack)) == 0) {
       state_->ram[address] = value;
     } else {
-      write(home_of(address), value, false);
+      poke_trapped(address, value);
     }
   }
 
@@ -150,6 +150,7 @@ class Machine final : private cpu::TrapHandler {
   bool trapped_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose) noexcept override;
 
   bool write(std::uint16_t address, std::uint8_t value, bool is_modified);
+  void poke_trapped(std::uint16_t address, std::uint8_t value);
   bool write_ram(std::uint16_t address, std::uint8_t value);
   void banks_changed();
   void move_counts(std::size_t window);

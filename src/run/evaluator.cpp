@@ -147,14 +147,13 @@ std::int64_t Evaluator::read_register(Register name) {
   return name == Register::brk ? std::int64_t{notes_.break_flag} : register_value(backend_->registers(), name);
 }
 
-std::int64_t Evaluator::rows_match(const Expression& check) { return rows(check).match() ? 1 : 0; }
+[[gnu::noinline]] std::int64_t Evaluator::rows_match(const Expression& check) { return rows(check).match() ? 1 : 0; }
 
 std::int64_t Evaluator::binary(const Expression& expression) {
   const std::int64_t left = value(*expression.operands[0]);
   const std::int64_t right = value(*expression.operands[1]);
-  const std::optional<std::int64_t> result = model::apply(expression.op, left, right);
-  if (!result) refuse_operands(expression, left, right);
-  return *result;
+  if (std::optional<std::int64_t> result = model::apply(expression.op, left, right)) return *result;
+  refuse_operands(expression, left, right);
 }
 
 std::int64_t Evaluator::call(const Expression& expression) {
@@ -212,12 +211,10 @@ Bytes Evaluator::memory(std::uint16_t start, std::uint64_t size, const Span& spa
   return found;
 }
 
-std::int64_t Evaluator::number_at(const Expression& expression, std::size_t size) {
-  std::uint16_t at = address(*expression.operands[0]);
-  check_range(at, size, expression.span);
-  std::int64_t number = 0;
-  for (std::size_t index = 0; index < size; ++index) number |= std::int64_t{backend_->read(at++)} << (8 * index);
-  return number;
+inline std::int64_t Evaluator::number_at(const Expression& expression, std::size_t size) {
+  const std::uint16_t start = address(*expression.operands[0]);
+  check_range(start, size, expression.span);
+  return backend_->read_number(start, size);
 }
 
 Rows Evaluator::rows(const Expression& check) {

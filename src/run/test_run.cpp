@@ -116,18 +116,23 @@ class TestRun final : private SweepSite {
     }
   }
 
-  void run_statement(const model::Statement& statement) {
+  [[gnu::always_inline]] void run_statement(const model::Statement& statement) {
+    // The commonest are spared an indirect call.
+    if (const auto* store = std::get_if<model::Store>(&statement.action)) return carry_out(*store, statement.span);
+    if (const auto* check = std::get_if<model::Assert>(&statement.action)) return carry_out(*check, statement.span);
+    if (const auto* call = std::get_if<model::Call>(&statement.action)) return carry_out(*call, statement.span);
     std::visit([&](const auto& action) { carry_out(action, statement.span); }, statement.action);
   }
 
-  void write(std::uint16_t address, std::uint8_t byte, const Span& span) {
-    if (investigation_) investigation_->statement_wrote(address, span);
-    backend_.write(address, byte);
+  void write(std::uint16_t address, std::uint32_t number, std::size_t size, const Span& span) {
+    for (std::size_t index = 0; investigation_ && index < size; ++index)
+      investigation_->statement_wrote(static_cast<std::uint16_t>(address + index), span);
+    backend_.write_number(address, number, size);
   }
 
   void write(std::uint16_t address, std::span<const std::uint8_t> bytes, const Span& span) {
     Evaluator::check_range(address, bytes.size(), span);
-    for (const std::uint8_t byte : bytes) write(address++, byte, span);
+    for (const std::uint8_t byte : bytes) write(address++, byte, 1, span);
   }
 
   void carry_out(const model::SetRegister& set, const Span& /*span*/) { evaluator().assign(set.name, *set.value); }
@@ -160,9 +165,9 @@ class TestRun final : private SweepSite {
     });
   }
 
-  void carry_out(const model::Store& store, const Span& span) {
+  [[gnu::always_inline]] void carry_out(const model::Store& store, const Span& span) {
     using Width = model::Store::Width;
-    std::uint16_t address = evaluator().address(*store.address);
+    const std::uint16_t address = evaluator().address(*store.address);
     const std::int64_t value = evaluator().value(*store.value);
     if (store.width == Width::unmarked_byte && value > 0xFF) refuse_word(store, value);
     const bool is_word = store.width == Width::word || (store.width != Width::byte && value > 0xFF);
@@ -171,8 +176,7 @@ class TestRun final : private SweepSite {
     const std::size_t size = store.width == Width::double_word ? 4 : is_word ? 2 : 1;
     Evaluator::check_fits(value, size, store.value->span);
     Evaluator::check_range(address, size, span);
-    for (std::size_t index = 0; index < size; ++index)
-      write(address++, static_cast<std::uint8_t>(value >> (8 * index)), span);
+    write(address, static_cast<std::uint32_t>(value), size, span);
   }
 
   void carry_out(const model::StoreItems& store, const Span& span) {
@@ -268,7 +272,7 @@ class TestRun final : private SweepSite {
     return known_ending() != nullptr && known_ending()->sweep != &sweep;
   }
 
-  void run_input(const model::Block& block) {
+  [[gnu::always_inline]] void run_input(const model::Block& block) {
     progress_.drops_input = false;
     catching_faults([&] {
       for (const model::Statement& statement : block) {
@@ -282,11 +286,12 @@ class TestRun final : private SweepSite {
     const std::atomic<bool>* outside = std::exchange(is_unwanted_, &is_unwanted);
     run_input(block);
     is_unwanted_ = outside;
-    const model::TestResult& result = progress_.attempt.result;
+    model::TestResult& result = progress_.attempt.result;
     const model::TestResult& before = before_sweep_->attempt.result;
     const Trial trial{result.failures.size() > before.failures.size(), progress_.drops_input, questions().lists_io,
                       backend_.cycles()};
-    if (trial.has_failed || result.output.size() > before.output.size()) progress_ = *before_sweep_;
+    if (result.output.size() > before.output.size()) result.output.resize(before.output.size());
+    if (trial.has_failed) progress_ = *before_sweep_;
     // Other threads may have had this input, so only the search can say what the test has touched.
     questions().lists_io = before_sweep_->attempt.questions.lists_io;
     return trial;
@@ -303,7 +308,8 @@ class TestRun final : private SweepSite {
   }
 
   backend::CallRequest request_for(const model::Call& call) {
-    backend::CallRequest request{.rules = call, .is_unwanted = is_unwanted_};
+    backend::CallRequest request(call);
+    request.is_unwanted = is_unwanted_;
     if (call.target != nullptr) {
       request.target = evaluator().address(*call.target);
       if (call.target_base != nullptr) request.target_bank = bank_of(request.target, *call.target_base, *call.target);
@@ -325,7 +331,8 @@ class TestRun final : private SweepSite {
 
   void carry_out(const model::Call& call, const Span& span) {
     backend::CallRequest request = request_for(call);
-    const cpu::Registers entry = call.contract || call.handler ? backend_.registers() : cpu::Registers();
+    cpu::Registers entry;
+    if (call.contract || call.handler) entry = backend_.registers();
     progress_.has_called = true;
     if (investigation_) investigation_->call_begins();
     if (tracer_ && !call.handler) tracer_->call_begins(request.target, request.target_bank);

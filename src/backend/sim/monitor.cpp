@@ -158,9 +158,11 @@ void Monitor::initialize(std::uint16_t address) {
   if (marks_[address] == 0 && port_at(address) == nullptr && !is_watched_stack) machine_.stop_watching(address);
 }
 
-void Monitor::note_poke(std::uint16_t address, std::uint8_t value) {
+void Monitor::poke_and_note(std::uint16_t address, std::uint8_t value) {
+  address = machine_.home_of(address);
   initialize(address);
   if (Port* port = port_at(address)) port->last_stored = value;
+  machine_.poke(address, value);
 }
 
 std::uint8_t Monitor::next_read_with_ports(std::uint16_t address) const {

@@ -82,7 +82,7 @@ class Monitor final : private machine::Observer {
 
   /// A statement's write, which no rule stops.
   void poke(std::uint16_t address, std::uint8_t value) {
-    if (!marks_.empty() || !ports_.empty()) note_poke(machine_.home_of(address), value);
+    if (!marks_.empty() || !ports_.empty()) return poke_and_note(address, value);
     machine_.poke(address, value);
   }
 
@@ -101,7 +101,7 @@ class Monitor final : private machine::Observer {
   std::uint8_t marks_at(std::uint16_t address) const { return marks_.empty() ? 0 : marks_[address]; }
   Port* port_at(std::uint32_t key);
   void restore_ports(const Snapshot& snapshot);
-  void note_poke(std::uint16_t address, std::uint8_t value);
+  void poke_and_note(std::uint16_t address, std::uint8_t value);
   std::uint8_t next_read_with_ports(std::uint16_t address) const;
   void count_arrival();
   bool note_write(std::uint16_t address, std::uint8_t value, cpu::Purpose purpose);

@@ -55,8 +55,17 @@ class Sim final : public Backend {
 
   void record(Recording& recording) override { recording_ = &recording; }
 
-  std::uint8_t read(std::uint16_t address) override { return machine_->peek(address); }
-  void write(std::uint16_t address, std::uint8_t value) override { monitor_->poke(address, value); }
+  std::uint32_t read_number(std::uint16_t address, std::size_t size) override {
+    std::uint32_t number = 0;
+    for (std::size_t index = 0; index < size; ++index)
+      number |= std::uint32_t{machine_->peek(address++)} << (8 * index);
+    return number;
+  }
+
+  void write_number(std::uint16_t address, std::uint32_t number, std::size_t size) override {
+    if (size == 1) return monitor_->poke(address, static_cast<std::uint8_t>(number));
+    write_bytes(address, number, size);
+  }
 
   cpu::Variant variant() const override { return machine_->state().variant; }
   cpu::Registers registers() override { return machine_->state().registers(); }
@@ -111,6 +120,11 @@ class Sim final : public Backend {
     cpu::State& state = machine_->state();
     using enum model::Register;
     return name == a ? state.a : name == x ? state.x : name == y ? state.y : state.s;
+  }
+
+  /// Kept out of `write_number`, which then saves no registers for a single byte.
+  [[gnu::noinline]] void write_bytes(std::uint16_t address, std::uint32_t number, std::size_t size) {
+    for (; size > 0; --size, number >>= 8) monitor_->poke(address++, static_cast<std::uint8_t>(number));
   }
 
   void fill_ram(model::System system) {

@@ -194,6 +194,7 @@ class CallRunner final : private CallPoint {
   std::optional<End> arrive() {
     const auto reaches = [&](ArrivalStage stage) { return std::exchange(stage_, std::max(stage_, stage)) < stage; };
     if (reaches(ArrivalStage::counted)) monitor_.note_arrival();
+    if (context_.interventions.is_empty() && !visits_points_) return run_instruction();
     const Interventions::Arrival here = interventions_here();
     if (reaches(ArrivalStage::after_nmi) && here.raises_nmi) return interrupt(Interrupt::nmi);
     if (reaches(ArrivalStage::after_irq) && here.raises_irq) return interrupt(Interrupt::irq);
@@ -325,7 +326,8 @@ class CallRunner final : private CallPoint {
 
 Step next_step(const cpu::State& state) { return {cpu::encoded_at(state, state.pc), state.registers(), state.cycles}; }
 
-CallResult run_call(const CallContext& context, const CallRequest& request) {
+/// Flattened, since a sweep makes millions of short calls.
+[[gnu::flatten]] CallResult run_call(const CallContext& context, const CallRequest& request) {
   return CallRunner(context, request).run();
 }
 

@@ -12,7 +12,8 @@ SweepWorker::SweepWorker(const model::Sweep& sweep, SweepSite& site, std::atomic
       cycles_at_start_(backend_.cycles()),
       restore_(backend_.checkpoint()),
       is_unwanted_(is_unwanted),
-      input_(input_at(sweep, 0)) {}
+      last_variable_(sweep.variables.back()),
+      input_(sweep.variables.size()) {}
 
 std::optional<std::uint64_t> SweepWorker::try_inputs(std::uint64_t first, std::uint64_t count,
                                                      model::SweepTally& tally) {
@@ -25,29 +26,41 @@ std::optional<std::uint64_t> SweepWorker::try_inputs(std::uint64_t first, std::u
 }
 
 Trial SweepWorker::try_input(std::uint64_t number) {
-  move_to(number);
-  return try_input(input_);
+  // Counting on saves two divisions for each variable.
+  if (number == next_number_ && input_.back() < last_variable_.last_index) {
+    evaluator_.set(last_variable_.slot, last_variable_.value_at(++input_.back()));
+  } else {
+    for (std::size_t at = 0; at < input_.size(); ++at) input_[at] = inputs_.index_of(number, at);
+    set_variables(input_);
+  }
+  if (!sweep_.samples) next_number_ = number + 1;
+  return try_variables();
 }
 
 Trial SweepWorker::try_input(const Input& input) {
-  begin_input(input);
-  const Trial trial = site_.try_block(*sweep_.body, is_unwanted_);
-  touched_listed_io_ |= trial.touched_listed_io;
-  return trial;
+  set_variables(input);
+  return try_variables();
 }
 
-void SweepWorker::move_to(std::uint64_t number) {
-  // Counting on saves two divisions for each variable.
-  const bool is_next = std::exchange(number_, number) + 1 == number && !sweep_.samples;
-  if (is_next && input_.back()++ < sweep_.variables.back().last_index) return;
-  for (std::size_t at = 0; at < input_.size(); ++at) input_[at] = inputs_.index_of(number, at);
+void SweepWorker::set_variables(const Input& input) {
+  next_number_.reset();
+  for (std::size_t at = 0; at < input.size(); ++at)
+    evaluator_.set(sweep_.variables[at].slot, sweep_.variables[at].value_at(input[at]));
+}
+
+inline Trial SweepWorker::try_variables() {
+  restore_(0);
+  evaluator_.rewind_to(evaluator_at_start_);
+  const Trial trial = site_.try_block(*sweep_.body, is_unwanted_);
+  touched_listed_io_ |= trial.touched_listed_io;
+  if (trial.has_failed) next_number_.reset();
+  return trial;
 }
 
 void SweepWorker::begin_input(const Input& input) {
   restore_(0);
   evaluator_.rewind_to(evaluator_at_start_);
-  for (std::size_t at = 0; at < input.size(); ++at)
-    evaluator_.set(sweep_.variables[at].slot, sweep_.variables[at].value_at(input[at]));
+  set_variables(input);
 }
 
 void SweepWorker::rewind() {

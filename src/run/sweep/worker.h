@@ -20,7 +20,8 @@ class SweepSite {
   virtual const model::Test& test() const = 0;
   virtual backend::Backend& backend() = 0;
   virtual Evaluator& evaluator() = 0;
-  /// Runs the block, and drops what it prints or fails with. Its calls give up once `is_unwanted` is set.
+  /// Runs the block, and drops what it prints or fails with. A failure also puts the variables back. Its calls give up
+  /// once `is_unwanted` is set.
   virtual Trial try_block(const model::Block& block, const std::atomic<bool>& is_unwanted) = 0;
 
  protected:
@@ -49,7 +50,8 @@ class SweepWorker {
   bool touched_listed_io() const { return touched_listed_io_; }
 
  private:
-  void move_to(std::uint64_t number);
+  void set_variables(const Input& input);
+  Trial try_variables();
 
   const model::Sweep& sweep_;
   const model::SweepInputs inputs_;
@@ -60,8 +62,10 @@ class SweepWorker {
   const std::uint64_t cycles_at_start_;
   const std::function<void(std::uint64_t)> restore_;
   std::atomic<bool>& is_unwanted_;
-  std::uint64_t number_ = 0;
+  const model::Sweep::Variable& last_variable_;
+  /// The last input that was tried by its number, and that number plus one while the variables still hold it.
   Input input_;
+  std::optional<std::uint64_t> next_number_;
   bool touched_listed_io_ = false;
 };
 
