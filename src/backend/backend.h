@@ -40,6 +40,8 @@ class CallPoint {
 };
 
 struct CallRequest {
+  explicit CallRequest(const model::Call& call) : rules(call) {}
+
   /// How it ends. The addresses and banks below are what its own come to this time.
   const model::Call& rules;
   std::uint16_t target = 0;
@@ -119,7 +121,7 @@ struct CallResult {
   };
 
   End end = End::returned;
-  /// The instruction that ended it or, past a limit, the next one.
+  /// The instruction that ended it or, past a limit, the next one. It may be left out if the call returned.
   Step step{};
   /// The first for each kind and address.
   std::vector<Violation> violations{};
@@ -155,13 +157,17 @@ class Backend {
   /// Lasts until the next test starts, and must outlive it.
   virtual void record(Recording& recording) = 0;
 
-  /// These see memory as the processor does.
-  virtual std::uint8_t read(std::uint16_t address) = 0;
-  virtual void write(std::uint16_t address, std::uint8_t value) = 0;
+  /// These see memory as the processor does. A number is little-endian, has up to four bytes, and ends by $FFFF.
+  virtual std::uint32_t read_number(std::uint16_t address, std::size_t size) = 0;
+  virtual void write_number(std::uint16_t address, std::uint32_t number, std::size_t size) = 0;
+  std::uint8_t read(std::uint16_t address) { return static_cast<std::uint8_t>(read_number(address, 1)); }
 
   virtual cpu::Variant variant() const = 0;
   virtual cpu::Registers registers() = 0;
   virtual void set_registers(const cpu::Registers& registers) = 0;
+  /// A, X, Y or S, without the cost of packing the flags.
+  virtual std::uint8_t byte_register(model::Register name) = 0;
+  virtual void set_byte_register(model::Register name, std::uint8_t value) = 0;
   virtual std::uint64_t cycles() = 0;
 
   /// These last until the next test starts. See the statements of the same names.

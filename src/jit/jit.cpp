@@ -122,14 +122,17 @@ cpu::Pause Jit::run(std::uint64_t limit) {
   return cpu::Pause::handover;
 }
 
-void Jit::learn_from(Exit exit) {
+inline void Jit::learn_from(Exit exit) {
   if (exit == Exit::wrong_bank) links_[link_key(state_.pc, state_.decimal)] = no_code;
   if (exit == Exit::step && history_.is_volatile(state_, state_.pc)) meet_changed_opcode();
   if (exit == Exit::stack_wraps) {
     history_.stack_wraps = true;
     retire_all();
   }
-  if (exit != Exit::far_pointer) return;
+  if (exit == Exit::far_pointer) learn_far_pointers();
+}
+
+void Jit::learn_far_pointers() {
   const NearPages near = history_.near_pages(state_);
   retire_if([&](const Compiled& region) {
     bool is_wrong = false;
@@ -177,7 +180,7 @@ void Jit::run_one() {
 }
 
 /// Loop and link edges are taken until that many cycles have passed.
-Exit Jit::enter(CodeOffset entry, std::uint64_t cycles) {
+inline Exit Jit::enter(CodeOffset entry, std::uint64_t cycles) {
   auto clock = -static_cast<std::int64_t>(cycles);
   is_running_ = has_run_ = true;
   const Exit exit = host_->run(state_, entry, clock);
@@ -282,7 +285,9 @@ bool Jit::install(Region& region, Compiled& compiled) {
   }
   if (compiled.is_draft) drafts_end_ = std::min(drafts_end_, statistics_.cycles + settings_.draft_cycles);
   has_banked_code_ = has_banked_code_ || !compiled.assumptions.banks.empty();
-  unchecked_writes_ |= compiled.assumptions.unchecked_writes;
+  for (const std::uint16_t address : compiled.assumptions.written) unchecked_writes_.add(address);
+  unchecked_writes_.add(compiled.assumptions.indexed_writes);
+  unchecked_writes_.add(compiled.assumptions.unchecked_writes & cpu::PageSet().set(stack_page));
   ++statistics_.compiled;
   patience_ += steps_per_compiled_instruction * compiled.instructions;
   if (settings_.on_compiled) settings_.on_compiled(state_.pc, format("{}\n{}", *compiled.listing, machine_code));
@@ -377,7 +382,12 @@ void Jit::data_write_traps_changed() {
   });
 }
 
-cpu::PageSet Jit::take_written_pages() { return std::exchange(has_run_, false) ? unchecked_writes_ : cpu::PageSet(); }
+void Jit::check_indexed_writes() {
+  assert(!has_run_);
+  history_.pages_with_write_traps |= ~cpu::PageSet() << (stack_page + 1);
+  retire_all();
+  unchecked_writes_.clear();
+}
 
 /// The code stays in the cache, since it may be what is running. Regions for one place go together, being chained.
 template <typename Predicate>

@@ -16,6 +16,19 @@ using Kind = model::Failure::Kind;
 /// An assertion in a mock can fail millions of times.
 constexpr std::size_t max_failures_of_one_assertion = 3;
 
+[[noreturn, gnu::noinline]] void refuse_word(const model::Store& store, std::int64_t value) {
+  throw Fault{store.value->span,
+              format("is {}, but in a sweep this stores one byte", hex_and_decimal(value, 4)),
+              {format("write `{}.w =` for two", store.address->span.text())}};
+}
+
+[[noreturn, gnu::noinline]] void refuse_byte(const model::Store& store, std::uint8_t next, const Span& span) {
+  throw Fault{span,
+              format("looks like a word but stores one byte, and the next holds {}", hex_and_decimal(next)),
+              {format("write `{0}.w = {1}` for two bytes, or `{0}.b = {1}` for one", store.address->span.text(),
+                      store.value->span.text())}};
+}
+
 class TestRun final : private SweepSite {
  public:
   TestRun(const model::Suite& suite, const model::Test& test, backend::Backend& backend, const RunMode& mode)
@@ -103,16 +116,23 @@ class TestRun final : private SweepSite {
     }
   }
 
-  void run_statement(const model::Statement& statement) {
+  [[gnu::always_inline]] void run_statement(const model::Statement& statement) {
+    // The commonest are spared an indirect call.
+    if (const auto* store = std::get_if<model::Store>(&statement.action)) return carry_out(*store, statement.span);
+    if (const auto* check = std::get_if<model::Assert>(&statement.action)) return carry_out(*check, statement.span);
+    if (const auto* call = std::get_if<model::Call>(&statement.action)) return carry_out(*call, statement.span);
     std::visit([&](const auto& action) { carry_out(action, statement.span); }, statement.action);
+  }
+
+  void write(std::uint16_t address, std::uint32_t number, std::size_t size, const Span& span) {
+    for (std::size_t index = 0; investigation_ && index < size; ++index)
+      investigation_->statement_wrote(static_cast<std::uint16_t>(address + index), span);
+    backend_.write_number(address, number, size);
   }
 
   void write(std::uint16_t address, std::span<const std::uint8_t> bytes, const Span& span) {
     Evaluator::check_range(address, bytes.size(), span);
-    for (const std::uint8_t byte : bytes) {
-      if (investigation_) investigation_->statement_wrote(address, span);
-      backend_.write(address++, byte);
-    }
+    for (const std::uint8_t byte : bytes) write(address++, byte, 1, span);
   }
 
   void carry_out(const model::SetRegister& set, const Span& /*span*/) { evaluator().assign(set.name, *set.value); }
@@ -145,26 +165,18 @@ class TestRun final : private SweepSite {
     });
   }
 
-  void carry_out(const model::Store& store, const Span& span) {
+  [[gnu::always_inline]] void carry_out(const model::Store& store, const Span& span) {
     using Width = model::Store::Width;
     const std::uint16_t address = evaluator().address(*store.address);
     const std::int64_t value = evaluator().value(*store.value);
-    if (store.width == Width::unmarked_byte && value > 0xFF) {
-      throw Fault{store.value->span,
-                  format("is {}, but in a sweep this stores one byte", hex_and_decimal(value, 4)),
-                  {format("write `{}.w =` for two", store.address->span.text())}};
-    }
+    if (store.width == Width::unmarked_byte && value > 0xFF) refuse_word(store, value);
     const bool is_word = store.width == Width::word || (store.width != Width::byte && value > 0xFF);
-    if (store.width == Width::by_value_or_word && !is_word && address != 0xFFFF && backend_.read(address + 1U) != 0) {
-      throw Fault{span,
-                  format("looks like a word but stores one byte, and the next holds {}",
-                         hex_and_decimal(backend_.read(address + 1U))),
-                  {format("write `{0}.w = {1}` for two bytes, or `{0}.b = {1}` for one", store.address->span.text(),
-                          store.value->span.text())}};
-    }
+    if (store.width == Width::by_value_or_word && !is_word && address != 0xFFFF && backend_.read(address + 1U) != 0)
+      refuse_byte(store, backend_.read(address + 1U), span);
     const std::size_t size = store.width == Width::double_word ? 4 : is_word ? 2 : 1;
-    const Evaluator::Encoded bytes = Evaluator::encode(value, size, store.value->span);
-    write(address, std::span(bytes).first(size), span);
+    Evaluator::check_fits(value, size, store.value->span);
+    Evaluator::check_range(address, size, span);
+    write(address, static_cast<std::uint32_t>(value), size, span);
   }
 
   void carry_out(const model::StoreItems& store, const Span& span) {
@@ -198,15 +210,18 @@ class TestRun final : private SweepSite {
     if (const auto known = progress_.times_failed.find(&assertion);
         known != progress_.times_failed.end() && known->second == max_failures_of_one_assertion)
       return;
-    std::optional<FailedAssertion> failed = check_assertion(assertion, evaluator(), describer_);
-    if (!failed) return;
+    if (!holds(assertion, evaluator())) report(assertion);
+  }
+
+  [[gnu::noinline]] void report(const model::Assert& assertion) {
+    FailedAssertion failed = explain_failure(assertion, evaluator(), describer_);
     ++progress_.times_failed[&assertion];
-    if (tracer_) tracer_->failed(failed->failure.span, failed->failure.label);
-    for (const std::uint16_t address : failed->wrong_bytes) {
+    if (tracer_) tracer_->failed(failed.failure.span, failed.failure.label);
+    for (const std::uint16_t address : failed.wrong_bytes) {
       questions().wrong_bytes.push_back(address);
-      if (investigation_) failed->failure.notes.push_back(investigation_->last_writer(address));
+      if (investigation_) failed.failure.notes.push_back(investigation_->last_writer(address));
     }
-    failures().push_back(std::move(failed->failure));
+    failures().push_back(std::move(failed.failure));
   }
 
   void carry_out(const model::Assume& assumed, const Span& /*span*/) {
@@ -226,7 +241,7 @@ class TestRun final : private SweepSite {
       return;
     }
     const bool is_known = known_ending() != nullptr && known_ending()->sweep == &sweep;
-    auto outcome = is_known ? *known_ending() : judge_sweep(worker, span, mode_.sweep_support);
+    auto outcome = is_known ? *known_ending() : judge_sweep(worker, span, test_.shard, mode_.sweep_support);
     worker.rewind();
     if (auto* passed = std::get_if<PassedSweep>(&outcome)) {
       questions().lists_io = questions().lists_io || passed->touched_listed_io;
@@ -240,6 +255,7 @@ class TestRun final : private SweepSite {
       if (tracer_) tracer_->fault(span, failures().back().label);
       return;
     }
+    progress_.attempt.result.ends_in_sweep = true;
     worker.begin_input(*ending.failing_input);
     run_input(*sweep.body);
   }
@@ -257,7 +273,7 @@ class TestRun final : private SweepSite {
     return known_ending() != nullptr && known_ending()->sweep != &sweep;
   }
 
-  void run_input(const model::Block& block) {
+  [[gnu::always_inline]] void run_input(const model::Block& block) {
     progress_.drops_input = false;
     catching_faults([&] {
       for (const model::Statement& statement : block) {
@@ -271,11 +287,12 @@ class TestRun final : private SweepSite {
     const std::atomic<bool>* outside = std::exchange(is_unwanted_, &is_unwanted);
     run_input(block);
     is_unwanted_ = outside;
-    const model::TestResult& result = progress_.attempt.result;
+    model::TestResult& result = progress_.attempt.result;
     const model::TestResult& before = before_sweep_->attempt.result;
     const Trial trial{result.failures.size() > before.failures.size(), progress_.drops_input, questions().lists_io,
                       backend_.cycles()};
-    if (trial.has_failed || result.output.size() > before.output.size()) progress_ = *before_sweep_;
+    if (result.output.size() > before.output.size()) result.output.resize(before.output.size());
+    if (trial.has_failed) progress_ = *before_sweep_;
     // Other threads may have had this input, so only the search can say what the test has touched.
     questions().lists_io = before_sweep_->attempt.questions.lists_io;
     return trial;
@@ -292,7 +309,8 @@ class TestRun final : private SweepSite {
   }
 
   backend::CallRequest request_for(const model::Call& call) {
-    backend::CallRequest request{.rules = call, .is_unwanted = is_unwanted_};
+    backend::CallRequest request(call);
+    request.is_unwanted = is_unwanted_;
     if (call.target != nullptr) {
       request.target = evaluator().address(*call.target);
       if (call.target_base != nullptr) request.target_bank = bank_of(request.target, *call.target_base, *call.target);
@@ -314,7 +332,8 @@ class TestRun final : private SweepSite {
 
   void carry_out(const model::Call& call, const Span& span) {
     backend::CallRequest request = request_for(call);
-    const cpu::Registers entry = backend_.registers();
+    cpu::Registers entry;
+    if (call.contract || call.handler) entry = backend_.registers();
     progress_.has_called = true;
     if (investigation_) investigation_->call_begins();
     if (tracer_ && !call.handler) tracer_->call_begins(request.target, request.target_bank);
@@ -349,18 +368,23 @@ class TestRun final : private SweepSite {
     for (const backend::Violation& violation : result.violations) report(violation, call, span);
     if (result.timed_out() && call.timeout_is_expected != nullptr && evaluator().value(*call.timeout_is_expected) != 0)
       return;
+    if (result.end != backend::CallResult::End::returned) check_end(request, result, entry, span);
+    if (call.contract) check_preserved(*call.contract, entry);
+  }
+
+  void check_end(const backend::CallRequest& request, const backend::CallResult& result, const cpu::Registers& entry,
+                 const Span& span) {
     if (std::string problem = problem_with(request, result, describer_); !problem.empty()) {
       questions().has_fault_in_call = true;
       std::vector<std::string> notes =
           investigation_ ? investigation_->way_to(result.step) : std::vector<std::string>();
       notes.insert(notes.begin(), describer_.instruction_and_registers(result.step));
-      const Mishap mishap{call, entry, result,
+      const Mishap mishap{request.rules, entry, result,
                           investigation_ ? investigation_->open_calls() : std::span<const backend::Step>()};
       if (std::string advice = advice_on(mishap, *test_.machine, backend_); !advice.empty())
         notes.push_back(std::move(advice));
       throw Fault{span, std::move(problem), std::move(notes)};
     }
-    if (call.contract) check_preserved(*call.contract, entry);
   }
 
   void report(const backend::Violation& violation, const model::Call& call, const Span& span) {
