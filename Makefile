@@ -40,6 +40,7 @@ bench: all
 
 lint: configure-tests
 	@tools/setup.sh lint
+	@tools/setup.sh script-lint
 	@python3 tools/lint.py
 
 format:

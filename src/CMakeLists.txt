@@ -59,7 +59,7 @@ file(GLOB program_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program CONFIGURE
 test65_library(program USES nes SOURCES ${program_sources} ${symbols} ${images})
 target_include_directories(test65_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp sweep_inputs.cpp)
+test65_library(model USES program SOURCES baseline.cpp expression.cpp machine_setup.cpp selection.cpp sweep_inputs.cpp)
 
 test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
                SOURCES checks.cpp linked_program.cpp reading.cpp test_files.cpp cases/case_files.cpp text/procedure.cpp
@@ -89,8 +89,13 @@ test65_library(run USES backend PRIVATE Threads::Threads
                        trace/trace_filter.cpp trace/trace_writer.cpp trace/tracer.cpp)
 
 test65_library(report USES model PRIVATE ${TEST65_PUGIXML} nlohmann_json::nlohmann_json
-               SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp recorded_cases.cpp
+               SOURCES baseline_file.cpp baseline_reports.cpp
+                       console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp recorded_cases.cpp
                        progress_bar.cpp results_file.cpp sim6502.cpp symbol_values.cpp terminal.cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/html_page.cmake)
+test65_embed_html_page(generated/html_page.inc)
+target_sources(test65_report PRIVATE report/html_data.cpp report/html_report.cpp)
+set_property(SOURCE report/html_report.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 test65_library(cli USES formats report run PRIVATE CLI11::CLI11
                SOURCES command_text.cpp dialect.cpp diff_command.cpp engine_options.cpp exec_command.cpp

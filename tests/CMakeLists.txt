@@ -67,3 +67,4 @@ foreach(file ${command_tests})
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT
                        "TEST65_BIN=${runnable_bin};TEST65_JIT_HOST=${TEST65_JIT_HOST}")
 endforeach()
+set_tests_properties(cli.html_page PROPERTIES SKIP_REGULAR_EXPRESSION "chromium is not on PATH")

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""lint.py [--fix]: checks the C++ with clang-format and clang-tidy, and the Python with ruff and mypy.
+"""lint.py [--fix]: checks the C++ with clang-format and clang-tidy, the Python with ruff and mypy, and the
+script of the HTML report with ESLint and tsc.
 
 clang-tidy reads build/compile_commands.json, so configure with the tests first; `make lint` does.
 """
@@ -14,6 +15,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TYPED_PYTHON = ["bench", "tools", "tests/gates"]
+PAGE = "src/report/html"
+NODE_TOOLS = ROOT / "tools" / "node_modules" / ".bin"
 
 
 def files(*patterns: str) -> list[str]:
@@ -49,6 +52,8 @@ def main() -> int:
         ("clang-format", "--dry-run", "--Werror", *cpp),
         ("ruff", "format", "--check"),
         ("ruff", "check"),
+        (str(NODE_TOOLS / "eslint"), "--config", "tools/eslint.config.mjs", PAGE),
+        (str(NODE_TOOLS / "tsc"), "--checkJs", "--project", PAGE),
         *(("mypy", "--strict", "--cache-dir", os.devnull, folder) for folder in TYPED_PYTHON),
         *(("clang-tidy", "--quiet", "-p", database, source) for source in files("*.cpp")),
     ]

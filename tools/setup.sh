@@ -1,6 +1,6 @@
 #!/bin/sh
 # setup.sh GROUP...: makes sure that what these groups need is installed.
-# The groups are build, examples, test, clang, aarch64 and lint.
+# The groups are build, examples, test, browser, clang, aarch64 and lint. After lint, `setup.sh script-lint` adds to it.
 # On Debian and Ubuntu it installs what is missing. Elsewhere it names missing programs, and CMake names libraries.
 set -eu
 
@@ -10,9 +10,10 @@ needs() {
     build) echo g++:c++ cmake:cmake ninja-build:ninja libasmjit-dev libcli11-dev libfmt-dev libpugixml-dev nlohmann-json3-dev ;;
     examples) echo cc65:ca65 ;;
     test) echo libgtest-dev python3:python3 nodejs:node node-ajv parallel:parallel acme:acme 64tass:64tass dasm:dasm xa65:xa ;;
+    browser) echo chromium:chromium ;;
     clang) echo clang:clang++ ;;
     aarch64) echo g++-aarch64-linux-gnu:aarch64-linux-gnu-g++ qemu-user:qemu-aarch64 ;;
-    lint) echo clang-format:clang-format clang-tidy:clang-tidy python3:python3 ;;
+    lint) echo clang-format:clang-format clang-tidy:clang-tidy python3:python3 nodejs:node npm:npm ;;
     *) echo "setup.sh: unknown group $1" >&2 && exit 2 ;;
   esac
 }
@@ -25,6 +26,13 @@ is_present() {
     *) ! has_apt || dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
   esac
 }
+
+# Debian's ESLint is too old to parse the HTML report's script. The lock file pins what npm installs instead.
+if [ "$*" = script-lint ]; then
+  cd "$(dirname "$0")"
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent --no-audit --no-fund --ignore-scripts
+  exit
+fi
 
 missing=
 for group in "$@"; do

@@ -46,7 +46,8 @@ std::string check_options(const RunCommand& command) {
     if (command.reading.checks[check]) names.emplace_back(formats::check_names[check]);
   }
   return (names.empty() ? "" : one("--check", join(names, ","))) +
-         (command.ram_fill.empty() ? "" : one("--ram-fill", command.ram_fill));
+         (command.ram_fill.empty() ? "" : one("--ram-fill", command.ram_fill)) +
+         if_given("--baseline", command.baselines.compared_path);
 }
 
 }  // namespace

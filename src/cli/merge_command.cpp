@@ -1,3 +1,4 @@
+#include "cli/baseline_options.h"
 #include "cli/commands.h"
 #include "cli/engine_options.h"
 #include "cli/report_options.h"
@@ -13,24 +14,32 @@ int merge_command(Invocation& invocation) {
                 "  test65 merge 1.json 2.json --junit all.xml\n\n"
                 "Exit status: 0 all passed, 1 a test failed, 2 a shard is missing, repeated or from another run.");
   ReportOptions reports;
+  BaselineOptions baselines;
   bool quiet = false;
   bool fail_fast = false;
   EngineOptions engine;
   reports.add_to(parser);
+  baselines.add_to(parser);
   parser.flag("-q,--quiet", quiet, "Print only failures and the totals");
   parser.flag("--fail-fast", fail_fast, "Stop at the first failure");
   engine.add_engine_to(parser, "");
   const std::vector<std::string> paths = parser.parse(invocation.arguments);
   if (paths.empty()) parser.fail("name the files that the shards wrote with --json");
+  baselines.settle(parser);
 
   std::vector<model::StoredRun> shards(paths.size());
   std::ranges::transform(paths, shards.begin(), report::read_results_file);
-  const model::StoredRun whole = run::merge_shards(std::move(shards), fail_fast);
+  model::StoredRun whole = run::merge_shards(std::move(shards), fail_fast);
+  for (auto& [number, entry] : whole.entries) {
+    if (entry.result) baselines.judge(*entry.result);
+  }
   const auto rerun = [&](const model::TestResult& result) {
     return whole.entries.at(result.test->number).rerun_command;
   };
   const report::Console out(stdout);
+  const report::Console errors(stderr);
   std::vector<std::unique_ptr<model::ResultSink>> sinks;
+  baselines.add_sinks_to(sinks, whole.identity, whole.plan, quiet ? errors : out);
   sinks.push_back(std::make_unique<report::TerminalReport>(out, rerun, quiet));
   reports.add_sinks_to(sinks, whole.identity, whole.plan, rerun);
   return invocation.exit_status(run::replay(whole, sinks));

@@ -66,7 +66,7 @@ class TestRunCommand {
   }
 
   void prepare_shard() {
-    if (!command_.reports.json_path.empty()) {
+    if (!command_.reports.json_path.empty() || command_.baselines.is_used()) {
       run::number_tests(reading_.plan);
       identity_ = identify_run(command_, reading_);
     }
@@ -98,6 +98,9 @@ class TestRunCommand {
     std::vector<std::unique_ptr<model::ResultSink>> sinks;
     if (auto bar = report::make_progress_bar(); bar && !command_.run.tracing.print) sinks.push_back(std::move(bar));
     const auto rerun = [this](const model::TestResult& result) { return rerun_command(invocation_, command_, result); };
+    const bool owns_output = invocation_.dialect == Dialect::test65 && !command_.quiet;
+    command_.baselines.add_sinks_to(sinks, identity_, plan, owns_output ? out_ : errors_);
+    command_.run.judge = [this](model::TestResult& result) { command_.baselines.judge(result); };
     sinks.push_back(console_report(rerun));
     command_.reports.add_sinks_to(sinks, identity_, plan, rerun);
     const model::Totals totals = run::run_plan(plan, command_.run, sinks);
@@ -113,7 +116,7 @@ class TestRunCommand {
   const Invocation& invocation_;
   RunCommand command_;
   formats::Reading reading_;
-  /// Worked out only for a results file.
+  /// Worked out only for a results file or a baseline.
   model::RunIdentity identity_;
   model::InstructionCounts counts_;
   report::Console out_{stdout};

@@ -39,6 +39,9 @@ std::uint64_t digest_of_options(const RunCommand& command) {
 }  // namespace
 
 model::RunIdentity identify_run(const RunCommand& command, const formats::Reading& reading) {
+  std::vector<std::string> unfiltered_paths;
+  if (command.reading.selection.is_everything())
+    std::ranges::transform(command.paths, std::back_inserter(unfiltered_paths), display_path);
   return {.test65_version = std::string(test65_version()),
           .shard = command.sharding.shard,
           .test_count = reading.plan.test_count(),
@@ -46,7 +49,8 @@ model::RunIdentity identify_run(const RunCommand& command, const formats::Readin
           .fingerprints = {.test_files = hex(digest_of_test_files(reading.plan)),
                            .programs = hex(reading.files.digest()),
                            .selection = hex(digest_of_selection(reading.plan)),
-                           .options = hex(digest_of_options(command))}};
+                           .options = hex(digest_of_options(command))},
+          .unfiltered_paths = std::move(unfiltered_paths)};
 }
 
 }  // namespace test65::cli

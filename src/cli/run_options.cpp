@@ -55,6 +55,7 @@ void add_common_options(Parser& parser, RunCommand& command) {
     command.ram_fill = fill;
   });
   command.reports.add_to(parser);
+  command.baselines.add_to(parser);
   command.sharding.add_to(parser);
   parser.flag("--fail-fast", command.run.fail_fast, "Stop at the first failure");
   parser.flag("--shared-state", command.run.shared_state, "Run each suite's tests in order on one machine");
@@ -65,6 +66,7 @@ void add_common_options(Parser& parser, RunCommand& command) {
 void settle_common_options(const Parser& parser, RunCommand& command) {
   command.engine.settle(parser);
   command.sharding.settle(parser);
+  command.baselines.settle(parser, command.sharding.shard);
   if (command.strict_mmio) command.reading.checks.set(formats::check_mmio);
   // Which shard a test is in depends on its statements.
   command.reading.names_only = command.lists_ids && command.sharding.shard.is_whole();

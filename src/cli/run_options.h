@@ -2,6 +2,7 @@
 
 // The command lines that run tests: test65's own, and those of the tools that it stands in for.
 
+#include "cli/baseline_options.h"
 #include "cli/dialect.h"
 #include "cli/engine_options.h"
 #include "cli/report_options.h"
@@ -20,6 +21,7 @@ struct RunCommand {
   run::RunOptions run;
   ShardOptions sharding;
   ReportOptions reports;
+  BaselineOptions baselines;
   /// As it was given.
   std::string ram_fill;
   bool lists_ids = false;

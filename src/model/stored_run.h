@@ -24,6 +24,8 @@ struct RunIdentity {
   std::size_t test_count = 0;
   bool fail_fast = false;
   Fingerprints fingerprints{};
+  /// The files and folders that were named, or none if a filter chose among their tests.
+  std::vector<std::string> unfiltered_paths{};
 };
 
 struct StoredRun {

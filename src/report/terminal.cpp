@@ -56,23 +56,27 @@ void TerminalReport::add(const model::TestResult& result) {
     return;
   }
   const std::string& description = result.test->description;
+  // A merge has none for a test that passed in its shard.
+  const std::string rerun = rerun_(result);
   const bool is_part = result.ends_in_sweep && !result.test->shard.is_whole();
   console_.write(format(
       "{}{}{}{}{}{}{}\n", std::exchange(needs_blank_line_, false) ? "\n" : "", headline(result, console_),
       description.empty() ? "" : format("      {}\n", printable(description)),
       is_part ? "      this shard tried only a part of the inputs; `test65 merge` finds the first that fails\n" : "",
       result.trace, printable(result.output + result.unhandled),
-      render(result.failures, "rerun: " + rerun_(result), console_)));
+      render(result.failures, rerun.empty() ? "" : "rerun: " + rerun, console_)));
 }
 
 void TerminalReport::end_run(const model::Totals& totals) {
   if (needs_blank_line_) console_.write("\n");
-  if (totals.is_interrupted || totals.not_run > 0) {
-    console_.write(format("{}, with {} not run.\n",
-                          totals.is_interrupted ? "Interrupted" : "Stopped at the first failure",
-                          counted(totals.not_run, "test")));
-  }
+  if (const std::string note = early_end(totals); !note.empty()) console_.write(note + "\n");
   console_.write(totals_line(totals, console_));
+}
+
+std::string early_end(const model::Totals& totals) {
+  if (!totals.is_interrupted && totals.not_run == 0) return "";
+  return format("{}, with {} not run.", totals.is_interrupted ? "Interrupted" : "Stopped at the first failure",
+                counted(totals.not_run, "test"));
 }
 
 std::string totals_line(const model::Totals& totals, const Console& console) {

@@ -27,6 +27,9 @@ class TerminalReport final : public model::ResultSink {
   bool needs_blank_line_ = false;
 };
 
+/// Why some tests were not run, or nothing if all were.
+std::string early_end(const model::Totals& totals);
+
 std::string totals_line(const model::Totals& totals, const Console& console);
 
 /// Says that the Plan is only a part of a run of `test_count` tests.

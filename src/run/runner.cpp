@@ -185,6 +185,7 @@ class Runner {
     result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     result.suite = job.suite;
     result.test = &test;
+    if (options_.judge) options_.judge(result);
     return result;
   }
 

@@ -29,6 +29,8 @@ struct RunOptions {
   /// If set, the instructions that the tests ran are added to it.
   model::InstructionCounts* counts = nullptr;
   Cancellation* cancellation = nullptr;
+  /// If set, it has the last word on each result, on the thread that ran the test.
+  std::function<void(model::TestResult&)> judge{};
 };
 
 /// The sinks get the same results in the same order, however many threads there are.

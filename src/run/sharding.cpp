@@ -24,7 +24,7 @@ void number_tests(model::Plan& plan) {
   for (model::Suite& suite : plan.suites) {
     for (model::Test& test : suite.tests) {
       test.number = number++;
-      test.ordinal = ++times_seen[{suite.path, suite.name, test.group, test.id}];
+      test.ordinal += times_seen[{suite.path, suite.name, test.group, test.id}]++;
     }
   }
 }

@@ -133,11 +133,14 @@ class FileLowering {
                      .skip = head.option_or("skip", false),
                      .trace = head.option_or("trace", false)};
     const Node* tags = head.option("tags");
-    if (!reading_.options.selection.selects("", test.id,
-                                            split_list(tags != nullptr ? unescape(tags->text) : "", ','))) {
+    const model::Selection& selection = reading_.options.selection;
+    if (!selection.selects("", test.id, split_list(tags != nullptr ? unescape(tags->text) : "", ','))) {
       ++suite.left_out;
+      if (!selection.tags.empty() || !selection.excluded_tags.empty()) ++namesakes_left_out_[{suite.name, test.id}];
       return false;
     }
+    // Only tags can select some tests of one name and not others.
+    if (!namesakes_left_out_.empty()) test.ordinal += namesakes_left_out_[{suite.name, test.id}];
     const bool runs = !test.skip && !reading_.options.names_only;
     if (runs) fill_in(item, test);
     suite.tests.push_back(std::move(test));
@@ -263,6 +266,8 @@ class FileLowering {
 
   const syntax::File& file_;
   Reading& reading_;
+  /// By suite and id.
+  std::map<std::pair<std::string, std::string>, std::size_t> namesakes_left_out_;
   SuiteState state_;
   std::deque<SymbolChain> chains_;
   /// A suite uses those of the one before it, until it has its own.
