@@ -16,7 +16,7 @@ target_include_directories(test65_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test65_base SYSTEM PUBLIC
                            $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 
-test65_library(cpu USES base SOURCES disassembler.cpp interpreter.cpp interpreter_cmos.cpp state.cpp step.cpp)
+test65_library(cpu USES base SOURCES disassembler.cpp interpreter.cpp interpreter_cmos.cpp meter.cpp state.cpp step.cpp)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # These passes merge the interpreter's copies of its dispatch, and pack its registers into vectors.
   target_compile_options(test65_cpu PRIVATE -fno-gcse -fno-crossjumping -fno-tree-slp-vectorize)
@@ -27,7 +27,7 @@ endif()
 
 test65_library(jit USES cpu
                SOURCES both_ways.cpp builder.cpp checks.cpp decimal_tables.cpp flow_graph.cpp guesses.cpp ir_text.cpp jit.cpp junction.cpp
-                       known_bytes.cpp loop_bytes.cpp loops.cpp memory_access.cpp simplify.cpp translating_core.cpp
+                       known_bytes.cpp loop_bytes.cpp loops.cpp memory_access.cpp metering.cpp simplify.cpp translating_core.cpp
                        translator.cpp verifier.cpp)
 if(NOT TEST65_JIT_HOST STREQUAL none)
   file(GLOB host_sources CONFIGURE_DEPENDS jit/codegen/*.cpp jit/${TEST65_JIT_HOST}/*.cpp)

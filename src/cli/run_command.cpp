@@ -53,7 +53,7 @@ class TestRunCommand {
     if (command_.coverage_path.empty() != command_.covered_segments.empty())
       warn("coverage needs both -c and -s, so none is written");
     if (command_.coverage_path.empty() || command_.covered_segments.empty()) return;
-    command_.run.counts = &counts_;
+    command_.run.measurements = &measurements_;
     const auto& programs = reading_.plan.programs;
     // If every test is skipped, no program has been opened.
     if (programs.empty() && command_.reading.symbols) reading_.linked_program(*command_.reading.symbols);
@@ -102,8 +102,9 @@ class TestRunCommand {
     command_.reports.add_sinks_to(sinks, identity_, plan, rerun);
     const model::Totals totals = run::run_plan(plan, command_.run, sinks);
     command_.trace.finish();
-    if (command_.run.counts != nullptr && !totals.is_interrupted) {
-      const model::LineCoverage coverage = run::cover_lines(plan, counts_, split_list(command_.covered_segments, ':'));
+    if (command_.run.measurements != nullptr && !totals.is_interrupted) {
+      const model::LineCoverage coverage =
+          run::cover_lines(plan, measurements_, split_list(command_.covered_segments, ':'));
       append_to_file(command_.coverage_path, report::lcov_records(command_.paths.front(), coverage));
     }
     jit_reports.finish(totals.cycles);
@@ -115,7 +116,7 @@ class TestRunCommand {
   formats::Reading reading_;
   /// Worked out only for a results file.
   model::RunIdentity identity_;
-  model::InstructionCounts counts_;
+  model::PlanMeasurements measurements_;
   report::Console out_{stdout};
   report::Console errors_{stderr};
 };

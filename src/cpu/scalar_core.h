@@ -3,6 +3,7 @@
 // The Core whose values are plain numbers. It copies the registers out of the State, so that the compiler can
 // keep them in the host's.
 
+#include "cpu/meter.h"
 #include "cpu/scalar_values.h"
 #include "cpu/state.h"
 
@@ -118,6 +119,15 @@ class ScalarCore : public WideValues {
     }
     spend(1);
     pc = target;
+  }
+
+  /// Before the instruction, when the cycle count is `now`.
+  TEST65_INLINE void count_instruction(std::uint8_t opcode, std::uint64_t now) {
+    if (state.opcode_counts != nullptr) ++state.opcode_counts[opcode];
+    if (state.meter == nullptr) return;
+    const Parked parked = park();
+    state.meter->begin_instruction(narrow_word(pc), state.s, now, opcode);
+    unpark(parked);
   }
 
   TEST65_INLINE bool jumped_to_itself() const { return pc == start_; }

@@ -77,6 +77,8 @@ struct Access {
   bool is_write = false;
 };
 
+class Meter;
+
 class TrapHandler {
  public:
   virtual std::uint8_t trapped_read(std::uint16_t address, Purpose purpose) noexcept = 0;
@@ -155,11 +157,7 @@ struct State {
 
   const Instruction& instruction_at(std::uint16_t address) const { return opcode_table(variant)[visible(address)]; }
 
-  bool counts_instructions() const { return address_counts != nullptr || opcode_counts != nullptr; }
-  void count_instruction(std::uint16_t address, std::uint8_t opcode) const {
-    if (address_counts != nullptr) ++address_counts[address];
-    if (opcode_counts != nullptr) ++opcode_counts[opcode];
-  }
+  bool counts_instructions() const { return meter != nullptr || opcode_counts != nullptr; }
 
   std::uint16_t pc = 0;
   std::uint16_t nz = 1;
@@ -183,17 +181,25 @@ struct State {
   bool has_read_traps = false;
   std::uint64_t cycles = 0;
   TrapHandler* handler = nullptr;
-  /// Unless null, how many instructions began at each address, and with each opcode.
-  std::uint64_t* address_counts = nullptr;
+  /// Unless null, how many instructions began with each opcode.
   std::uint64_t* opcode_counts = nullptr;
   /// Those of a Heat, for compiled code to add to.
   std::uint64_t* branch_counts = nullptr;
+  /// Null unless the machine is measured. The rest are the Meter's, for compiled code to add to.
+  Meter* meter = nullptr;
+  std::uint64_t* meter_counters = nullptr;
+  std::uint64_t* call_cycles = nullptr;
+  /// What compiled code adds to its clock to get the cycle count.
+  std::uint64_t clock_start = 0;
 
   /// One bit for each window. Zero page and the stack are never banked.
   std::uint32_t banked_windows = 0;
   /// Where each window's bytes are, less its address.
   std::array<std::uintptr_t, window_count> windows{};
   std::array<BankId, window_count> banks{};
+
+  /// For each value of S, the Meter's number for the call whose return address is on top of the stack then.
+  std::array<std::uint16_t, page_size> open_calls{};
 
   /// For compiled code to look things up in. It is left untouched until then, which saves a run its pages.
   std::array<std::uint8_t, 0x8000> jit_tables;

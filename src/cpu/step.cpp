@@ -37,14 +37,16 @@ const Instruction& step(State& state, std::vector<Access>* accesses) {
   cpu.begin_instruction();
   const std::uint8_t opcode = narrow(cpu.fetch(0));
   const Instruction& row = opcode_table(state.variant)[opcode];
-  state.count_instruction(state.pc, opcode);
+  cpu.count_instruction(opcode, state.cycles);
   cpu.jump(cpu.address_of(row.length()));
   execute(cpu, row);
   finish(cpu, row.cycles);
+  if (state.meter != nullptr) state.meter->end_instruction(state.pc, state.s, state.cycles);
   return row;
 }
 
 void return_from_subroutine(State& state) {
+  if (state.meter != nullptr) state.meter->close_call(state.s, state.cycles);
   ScalarCore<Reach::flat, Family::any> cpu(state);
   execute<Op::rts>(cpu, {});
   cpu.save();
@@ -54,6 +56,7 @@ void take_interrupt(State& state, Interrupt interrupt, std::vector<Access>* acce
   LoggingCore cpu(state, accesses);
   enter_handler(cpu, interrupt == Interrupt::nmi ? nmi_vector : irq_vector, state.pc, false);
   finish(cpu, interrupt_cycles);
+  if (state.meter != nullptr && state.meter->times_calls()) state.meter->tally_at(state.pc).cycles += interrupt_cycles;
 }
 
 }  // namespace test65::cpu

@@ -45,7 +45,7 @@ TEST65_INLINE bool declines(const State& state, std::size_t s) {
     if (declines<row>(state, cpu.s)) [[unlikely]] goto paused; \
     cpu.begin_instruction(); \
     if constexpr (counts) { \
-      if (counts_instructions) [[unlikely]] state.count_instruction(narrow_word(cpu.pc), 0x##code); \
+      if (counts_instructions) [[unlikely]] cpu.count_instruction(0x##code, limit - static_cast<std::uint64_t>(cpu.budget)); \
     } \
     if constexpr (is_branch(row.op)) cpu.jump(cpu.address_of(row.length())); \
     execute<row.op>(cpu, row); \
@@ -87,6 +87,7 @@ stuck:
 paused:
   cpu.save();
   state.cycles = limit - static_cast<std::uint64_t>(cpu.budget);
+  if (counts && state.meter != nullptr) state.meter->end_instruction(state.pc, state.s, state.cycles);
   return cpu.budget < 0 && pause != Pause::stuck ? Pause::limit : pause;
 }
 

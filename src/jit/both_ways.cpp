@@ -23,8 +23,9 @@ float rarer_share(const Node& branch) {
 
 class BothWays {
  public:
-  BothWays(std::span<const Node> nodes, TranslatingCore& cpu, const cpu::State& state, const History& history)
-      : nodes_(nodes), cpu_(cpu), state_(state), history_(history) {}
+  BothWays(std::span<const Node> nodes, TranslatingCore& cpu, Metering& metering, const cpu::State& state,
+           const History& history)
+      : nodes_(nodes), cpu_(cpu), metering_(metering), state_(state), history_(history) {}
 
   /// The node where all paths from the branch meet.
   std::optional<std::uint16_t> find_junction(std::size_t branch) const {
@@ -56,7 +57,9 @@ class BothWays {
     junction_ = junction;
     const std::int32_t cycles_owed = std::exchange(cpu_.cycles, 0);
     cpu_.memory.deferred.emplace();
-    const Ending ending = fork(nodes_[branch]);
+    const Metering::Share share = metering_.share;
+    const Ending ending = fork(nodes_[branch], Builder::bit(true));
+    metering_.share = share;
     cpu_.memory.deferred.reset();
     cpu_.set_slots(ending.slots);
     cpu_.cycles = cycles_owed;
@@ -93,26 +96,33 @@ class BothWays {
            (cpu::reads_operand(row.op) || cpu_.memory.writes_plainly(address));
   }
 
-  Ending follow(std::uint16_t index) {
+  /// `is_here` is whether the run really came this way.
+  Ending follow(std::uint16_t index, Value is_here) {
     for (; index != junction_; index = nodes_[index].next->node) {
       const Node& node = nodes_[index];
-      cpu_.execute(node.pc, node.decimal, row_of(node));
-      if (node.taken) return fork(node);
+      metering_.execute(node, row_of(node));
+      if (node.taken) return fork(node, is_here);
     }
     return {cpu_.slots(), *cpu_.memory.deferred, Builder::byte(static_cast<unsigned>(cpu_.cycles))};
   }
 
-  Ending fork(const Node& branch) {
+  Ending fork(const Node& branch, Value is_here) {
     const Value taken = cpu_.settled(cpu_.outcome.taken);
     const std::int32_t cycles = cpu_.cycles;
     const auto extra = static_cast<std::int32_t>(1 + cpu_.outcome.crosses_page.number());
     const SlotValues slots = cpu_.slots();
     const KnownBytes stores = *cpu_.memory.deferred;
+    const auto is_going = [&](bool jumps) {
+      return cpu_.negate(cpu_.either(cpu_.negate(is_here), jumps ? cpu_.negate(taken) : taken));
+    };
+    const auto shares = metering_.divide(is_going(true));
     const auto go = [&](bool jumps) {
+      metering_.share = jumps ? shares.first : shares.second;
+      if (jumps) metering_.note_jump(branch);
       cpu_.set_slots(cpu_.settled(slots, taken, jumps));
       cpu_.cycles = cycles + (jumps ? extra : 0);
       cpu_.memory.deferred = stores;
-      return follow(jumps ? branch.taken->node : branch.next->node);
+      return follow(jumps ? branch.taken->node : branch.next->node, is_going(jumps));
     };
     if (taken.is_constant()) return go(taken.is(1));
     const Ending yes = go(true);
@@ -143,6 +153,7 @@ class BothWays {
 
   std::span<const Node> nodes_;
   TranslatingCore& cpu_;
+  Metering& metering_;
   const cpu::State& state_;
   const History& history_;
   std::uint16_t junction_ = no_node;
@@ -151,10 +162,10 @@ class BothWays {
 }  // namespace
 
 std::optional<Successor> go_both_ways(std::span<const Node> nodes, std::size_t branch, TranslatingCore& cpu,
-                                      const cpu::State& state, const History& history) {
+                                      Metering& metering, const cpu::State& state, const History& history) {
   const Node& node = nodes[branch];
-  if (!node.next || !node.taken || rarer_share(node) < 0.03F || state.counts_instructions()) return std::nullopt;
-  BothWays both(nodes, cpu, state, history);
+  if (!node.next || !node.taken || rarer_share(node) < 0.03F || state.opcode_counts != nullptr) return std::nullopt;
+  BothWays both(nodes, cpu, metering, state, history);
   const std::optional<std::uint16_t> junction = both.find_junction(branch);
   if (!junction) return std::nullopt;
   both.translate(branch, *junction);

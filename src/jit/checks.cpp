@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "cpu/meter.h"
+
 namespace test65::jit {
 
 using cpu::Op;
@@ -69,6 +71,13 @@ bool Checks::check_instruction(const Node& node, const cpu::Instruction& row) {
   if (kinds != 0 && !leave_if(cpu_.any_set(field(offsetof(cpu::State, pauses)), kinds), Exit::step, pc)) return false;
   if (const auto pointer = pointer_of(node, state_, history_)) check_pointer(pc, *pointer);
   if (row.op == Op::jsr) {
+    // The Meter needs to know where it leads.
+    const auto changes = [&](unsigned offset) {
+      return history_.is_volatile(state_, static_cast<std::uint16_t>(pc + offset));
+    };
+    if (state_.meter != nullptr && state_.meter->times_calls() && (changes(1) || changes(2))) {
+      return leave_if(Builder::bit(true), Exit::step, pc);
+    }
     check_stack(pc, -1);
     return check_pushes(pc) && check_tracked(pc, -2);
   }

@@ -85,6 +85,7 @@ enum class Code : std::uint8_t {
   spend,           // a byte's or bit's worth of cycles
   spend_crossing,  // word, byte: one cycle if their sum is on another page than the word
   count,           // field, byte: adds to element `number` of the array that this field of the State points to
+  open_call,       // S, site: Meter::open_call without its count, `number` cycles after what the clock says
   branch,          // along the edge if the bit is `number`
   jump,            // along the edge
 };

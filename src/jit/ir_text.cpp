@@ -47,6 +47,7 @@ constexpr auto spellings = std::to_array<Spelling>({{"parameter", 0},
                                                     {"spend", 1},
                                                     {"spend_crossing", 2},
                                                     {"count", 2, true},
+                                                    {"open_call", 2, true},
                                                     {"branch", 1, true},
                                                     {"jump", 0}});
 static_assert(spellings.size() == static_cast<std::size_t>(Code::jump) + 1);

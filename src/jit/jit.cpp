@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "cpu/meter.h"
 #include "jit/decimal_tables.h"
 #include "jit/ir_text.h"
 #include "jit/translator.h"
@@ -90,8 +91,8 @@ void Jit::forget_removed_traps() {
 
 cpu::Pause Jit::run(std::uint64_t limit) {
   if (may_have_stale_marks_) forget_removed_traps();
-  const unsigned duties = (state_.tracked_stack != cpu::no_tracked_calls ? 1 : 0) |
-                          (state_.address_counts != nullptr ? 2 : 0) | (state_.opcode_counts != nullptr ? 4 : 0);
+  const unsigned duties = (state_.tracked_stack != cpu::no_tracked_calls ? 1 : 0) | (state_.meter != nullptr ? 2 : 0) |
+                          (state_.opcode_counts != nullptr ? 4 : 0);
   if (std::exchange(duties_, duties) != duties) retire_all();
   while (!is_near(state_, limit)) {
     if ((state_.traps[state_.pc] & cpu::trap::pause) != 0) return cpu::Pause::step;
@@ -182,6 +183,7 @@ void Jit::run_one() {
 /// Loop and link edges are taken until that many cycles have passed.
 inline Exit Jit::enter(CodeOffset entry, std::uint64_t cycles) {
   auto clock = -static_cast<std::int64_t>(cycles);
+  state_.clock_start = state_.cycles + cycles;
   is_running_ = has_run_ = true;
   const Exit exit = host_->run(state_, entry, clock);
   is_running_ = false;
@@ -228,6 +230,10 @@ std::vector<Node> Jit::choose_flow(std::size_t max_instructions, bool& is_draft)
 
 const Jit::Compiled* Jit::compile(std::size_t max_instructions) {
   for (;;) {
+    if (state_.meter != nullptr && state_.meter->is_short_of_counters()) {
+      retire_all();
+      state_.meter->take_back_counters();
+    }
     Compiled compiled{.key = link_key(state_.pc, state_.decimal)};
     const std::vector<Node> nodes = choose_flow(max_instructions, compiled.is_draft);
     if (nodes.empty()) return nullptr;
@@ -297,19 +303,23 @@ bool Jit::install(Region& region, Compiled& compiled) {
 /// Notes which bytes, banks and pages hold the region's instructions.
 void Jit::describe_code(std::span<const Node> nodes, Compiled& compiled) {
   cpu::PageSet pages_in_ram;
+  const auto assume_bank = [&](std::uint16_t address) {
+    const std::pair bank(static_cast<std::uint8_t>(address >> cpu::window_shift), state_.bank_at(address));
+    if (state_.is_banked(address) && !contains(compiled.assumptions.banks, bank))
+      compiled.assumptions.banks.push_back(bank);
+  };
   for (const Node& node : nodes) {
     if (node.is_empty) continue;
-    for (unsigned offset = 0; offset < cpu::opcode_table(state_.variant)[node.opcode].length(); ++offset) {
+    const cpu::Instruction& row = cpu::opcode_table(state_.variant)[node.opcode];
+    for (unsigned offset = 0; offset < row.length(); ++offset) {
       const auto address = static_cast<std::uint16_t>(node.pc + offset);
-      const auto window = static_cast<std::uint8_t>(address >> cpu::window_shift);
-      const std::pair bank(window, state_.banks[window]);
       compiled.assumptions.code.push_back(address);
       compiled.code_pages.set(address / cpu::page_size);
-      if (bank.second == cpu::ram_bank) pages_in_ram.set(address / cpu::page_size);
-      if (state_.is_banked(address) && !contains(compiled.assumptions.banks, bank)) {
-        compiled.assumptions.banks.push_back(bank);
-      }
+      if (state_.bank_at(address) == cpu::ram_bank) pages_in_ram.set(address / cpu::page_size);
+      assume_bank(address);
     }
+    if (row.op == cpu::Op::jsr && node.next && state_.meter != nullptr && state_.meter->times_calls())
+      assume_bank(node.next->pc);
   }
   const cpu::PageSet new_pages = pages_in_ram & ~history_.pages_with_code;
   if (new_pages.none()) return;

@@ -107,7 +107,7 @@ class Jit {
   std::unique_ptr<Verifier> verifier_;
   /// One key has a region for each set of banks that it was reached with.
   std::unordered_multimap<std::uint32_t, Compiled> regions_;
-  /// A bit each for whether the regions track calls, count addresses and count opcodes.
+  /// A bit each for whether the regions track calls, are measured and count opcodes.
   unsigned duties_ = 0;
   bool has_banked_code_ = false;
   LineSet unchecked_writes_;

@@ -19,6 +19,8 @@ class TranslatingCore : public Builder {
     Value taken{};
     Value target{};
     Value crosses_page{};
+    /// The two bytes whose sum may cost a cycle.
+    std::optional<std::pair<Value, Value>> may_cross{};
     /// A write that may be trapped, held back until the registers after the instruction are known.
     std::optional<Operation> last_write{};
   };
@@ -99,6 +101,7 @@ class TranslatingCore : public Builder {
     if (base_low.is_constant() && offset.is_constant()) {
       spend((base_low.number() + offset.number()) >> 8);
     } else if (!base_low.is(0) && !offset.is(0)) {
+      outcome.may_cross = {base_low, offset};
       emit({.code = Code::spend_crossing, .arguments = {base_low.is_constant() ? base_low : base, offset}});
     }
   }

@@ -22,6 +22,7 @@ class Translator {
         is_draft_(is_draft),
         cpu_(region_, state, history, assumptions),
         checks_(cpu_, state, history, assumptions),
+        metering_(region_, cpu_, state),
         junctions_(region_, cpu_, assumptions),
         arrivals_(nodes.size()) {
     region_.operations.reserve(10 * nodes.size() + 32);
@@ -127,9 +128,8 @@ class Translator {
     const Node& at = node();
     const cpu::Instruction& row = cpu::opcode_table(state_.variant)[at.opcode];
     if (!check_opcode() || !checks_.check_instruction(at, row)) return false;
-    if (state_.address_counts != nullptr) count(offsetof(cpu::State, address_counts), at.pc);
     if (state_.opcode_counts != nullptr) count(offsetof(cpu::State, opcode_counts), at.opcode);
-    cpu_.execute(at.pc, at.decimal, row);
+    metering_.execute(at, row);
     const TranslatingCore::Outcome& outcome = cpu_.outcome;
     if (outcome.last_write) cpu_.emit(*outcome.last_write, unlikely_link(outcome.next, at.decimal));
     if (cpu::is_branch(row.op)) return follow_branch();
@@ -169,17 +169,20 @@ class Translator {
       const Value jumps = cpu_.select(outcome.taken, Builder::byte(1), Builder::byte(0));
       count(counts, cpu::Heat::runs_of(branch.pc));
       count(counts, cpu::Heat::jumps_of(branch.pc), jumps);
-    } else if (const auto junction = go_both_ways(nodes_, current_, cpu_, state_, history_)) {
+    } else if (const auto junction = go_both_ways(nodes_, current_, cpu_, metering_, state_, history_)) {
       return continue_at(*junction);
     }
     if (!runs_into_target()) {
       const auto extra = static_cast<std::int32_t>(1 + outcome.crosses_page.number());
       cpu_.cycles += extra;
+      metering_.note_jump(branch);
       const bool may_fall_through = leave_for_if(outcome.taken, true, *branch.taken);
       cpu_.cycles -= extra;
+      if (may_fall_through) metering_.note_jump(branch, -1);
       return may_fall_through && continue_at(*branch.next);
     }
     if (branch.next && !leave_for_if(outcome.taken, false, *branch.next)) return false;
+    metering_.note_jump(branch);
     cpu_.spend(1);
     cpu_.spend(outcome.crosses_page);
     if (branch.taken) return continue_at(*branch.taken);
@@ -193,6 +196,7 @@ class Translator {
   Region region_;
   TranslatingCore cpu_;
   Checks checks_;
+  Metering metering_;
   Junctions junctions_;
   /// By node.
   std::vector<std::vector<Arrival>> arrivals_;

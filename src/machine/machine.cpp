@@ -62,7 +62,6 @@ void Machine::reset() {
   restore_traps();
   std::ranges::fill(opcode_counts_, 0);
   if (map_) map_->reset();
-  banks_changed();
   state_->set_registers({});
   state_->cycles = 0;
 }
@@ -94,7 +93,6 @@ void Machine::restore(const Snapshot& snapshot) {
   }
   if (map_) {
     map_->restore(snapshot.devices);
-    banks_changed();
   }
   state_->set_registers(snapshot.registers);
   state_->cycles = snapshot.cycles;
@@ -232,34 +230,7 @@ void Machine::watch_data_writes_outside(std::span<const std::pair<std::uint32_t,
   if (jit::Jit* jit = engine_.jit()) jit->data_write_traps_changed();
 }
 
-void Machine::show(std::uint16_t address, cpu::BankId bank) {
-  map_->show(address, bank);
-  banks_changed();
-}
-
-void Machine::count_addresses() {
-  address_counts_.resize(cpu::address_count);
-  state_->address_counts = address_counts_.data();
-  counted_banks_ = state_->banks;
-}
-
-void Machine::banks_changed() {
-  for (std::size_t window = 0; !address_counts_.empty() && window < cpu::window_count; ++window) {
-    if (counted_banks_[window] != state_->banks[window]) move_counts(window);
-  }
-}
-
-void Machine::move_counts(std::size_t window) {
-  const cpu::BankId bank = std::exchange(counted_banks_[window], state_->banks[window]);
-  for (std::size_t address = window * cpu::window_size; address < (window + 1) * cpu::window_size; ++address) {
-    if (address_counts_[address] != 0) banked_counts_[{address, bank}] += std::exchange(address_counts_[address], 0);
-  }
-}
-
-const BankedCounts& Machine::address_counts() {
-  for (std::size_t window = 0; !address_counts_.empty() && window < cpu::window_count; ++window) move_counts(window);
-  return banked_counts_;
-}
+void Machine::show(std::uint16_t address, cpu::BankId bank) { map_->show(address, bank); }
 
 std::span<const std::uint64_t> Machine::count_opcodes() {
   opcode_counts_.resize(cpu::OpcodeTable().size());
@@ -295,7 +266,6 @@ bool Machine::write(std::uint16_t address, std::uint8_t value, bool is_modified)
   const MemoryMap::Written written = map_->write(address, value, is_modified);
   const bool changes_code = !written.is_taken && write_ram(address, value);
   if (!written.switched_banks) return changes_code;
-  banks_changed();
   return changes_code || (engine_.jit() != nullptr && engine_.jit()->must_leave_on_bank_switch());
 }
 

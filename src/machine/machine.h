@@ -8,11 +8,11 @@
 //   while (machine.run(limit) == cpu::Pause::step) machine.step();
 //   machine.reset();
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 
+#include "cpu/meter.h"
 #include "machine/engine.h"
 #include "machine/memory_map.h"
 
@@ -48,8 +48,6 @@ constexpr std::uint8_t writes = cpu::trap::write;
 }  // namespace watch
 
 using Page = std::array<std::uint8_t, cpu::page_size>;
-
-using BankedCounts = std::map<std::pair<std::uint16_t, cpu::BankId>, std::uint64_t>;
 
 /// A machine at some moment since its last reset. It holds only the pages that had been written.
 struct Snapshot {
@@ -130,11 +128,12 @@ class Machine final : private cpu::TrapHandler {
   /// or snapshot changes that.
   void watch_data_writes_outside(std::span<const std::pair<std::uint32_t, std::uint32_t>> ranges);
 
-  /// From now on. The counts by address add up over resets; those by opcode do not.
-  void count_addresses();
+  /// From now on. A reset clears them.
   std::span<const std::uint64_t> count_opcodes();
-  /// How many instructions began at each address in each bank.
-  const BankedCounts& address_counts();
+  /// From now on, over resets. It may be called once.
+  void measure(Detail detail) { meter_ = std::make_unique<cpu::Meter>(*state_, detail); }
+  /// What has been measured since the last call.
+  Measurements take_measurements() { return meter_->take(); }
 
   /// Runs at full speed until `state().cycles` exceeds the limit, or the next instruction needs `step`.
   cpu::Pause run(std::uint64_t limit) { return engine_.run(limit); }
@@ -155,8 +154,6 @@ class Machine final : private cpu::TrapHandler {
   bool write(std::uint16_t address, std::uint8_t value, bool is_modified);
   void poke_trapped(std::uint16_t address, std::uint8_t value);
   bool write_ram(std::uint16_t address, std::uint8_t value);
-  void banks_changed();
-  void move_counts(std::size_t window);
   void set_base(const Snapshot& snapshot);
   void restore_memory(const Snapshot& snapshot);
   void restore_lines(std::span<const std::uint16_t> starts, const Snapshot& snapshot);
@@ -187,10 +184,7 @@ class Machine final : private cpu::TrapHandler {
   std::uint64_t compiled_cycles_at_base_ = 0;
   /// The traps that were added or removed since the last reset.
   std::vector<std::pair<std::uint16_t, std::uint8_t>> toggled_traps_;
-  /// Since the banks last changed, when they were `counted_banks_`.
-  std::vector<std::uint64_t> address_counts_;
-  std::array<cpu::BankId, cpu::window_count> counted_banks_{};
-  BankedCounts banked_counts_;
+  std::unique_ptr<cpu::Meter> meter_;
   std::vector<std::uint64_t> opcode_counts_;
 };
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/measurements.h"
 #include "model/sweep_inputs.h"
 
 namespace test65::model {
@@ -106,8 +107,15 @@ struct Totals {
   }
 };
 
-/// How many instructions began at each place of a program, over all tests.
-using InstructionCounts = std::map<program::Origin, std::uint64_t>;
+/// What the tests of a run did, on each of their machines.
+struct PlanMeasurements {
+  void add(const PlanMeasurements& other, int times = 1) {
+    for (const auto& [setup, measured] : other.by_setup) by_setup[setup].add(measured, times);
+  }
+
+  Detail detail = Detail::counts;
+  std::map<const MachineSetup*, Measurements> by_setup{};
+};
 
 /// For each source file, by the name that its debug file gives it, the count of each line.
 using LineCoverage = std::map<std::string, std::map<std::uint32_t, std::uint64_t>>;

@@ -5,8 +5,14 @@
 
 namespace test65::run {
 
-model::LineCoverage cover_lines(const model::Plan& plan, const model::InstructionCounts& counts,
+model::LineCoverage cover_lines(const model::Plan& plan, const model::PlanMeasurements& measurements,
                                 std::span<const std::string> segments) {
+  std::map<program::Origin, std::uint64_t> counts;
+  for (const auto& [setup, measured] : measurements.by_setup) {
+    for (const auto& [place, tally] : measured.instructions) {
+      if (const auto origin = setup->origin_of(place.address, place.bank)) counts[*origin] += tally.runs;
+    }
+  }
   model::LineCoverage coverage;
   for (const auto& file : plan.programs) {
     const program::SymbolData& data = file->data();

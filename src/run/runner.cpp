@@ -68,26 +68,26 @@ class Runner {
   }
 
   void work() {
-    model::InstructionCounts counts;
+    model::PlanMeasurements measurements{options_.measurements != nullptr ? options_.measurements->detail : Detail()};
     try {
-      take_jobs(options_.counts != nullptr ? &counts : nullptr);
+      take_jobs(options_.measurements != nullptr ? &measurements : nullptr);
     } catch (...) {
       cancelled_ = true;
       throw;
     }
     threads_.give_back();
-    const std::lock_guard lock(counts_mutex_);
-    for (const auto& [origin, count] : counts) (*options_.counts)[origin] += count;
+    const std::lock_guard lock(measurements_mutex_);
+    if (options_.measurements != nullptr) options_.measurements->add(measurements);
   }
 
-  void take_jobs(model::InstructionCounts* counts) {
-    Seat seat(backend::make_sim(options_.sim, cancelled_, counts));
+  void take_jobs(model::PlanMeasurements* measurements) {
+    Seat seat(backend::make_sim(options_.sim, cancelled_, measurements));
     // Failed tests run again here. It trails behind, so that a suite with shared state is replayed only once.
     Seat second_seat = make_second_seat();
     for (std::size_t taken = 0; (taken = next_job_++) < jobs_.size();) {
       const Job& job = jobs_[taken];
       for (std::size_t index = 0; index < job.tests.size(); ++index) {
-        if (!hand_in(job.first_number + index, result_of(job, index, seat, second_seat, counts))) return;
+        if (!hand_in(job.first_number + index, result_of(job, index, seat, second_seat, measurements))) return;
       }
     }
   }
@@ -113,29 +113,29 @@ class Runner {
       results_.show_progress(progress);
     };
     // A trace or a count must have each input once, and none after a failing one.
-    const bool can_spread = !options_.tracing.is_on() && options_.counts == nullptr;
+    const bool can_spread = !options_.tracing.is_on() && options_.measurements == nullptr;
     const SweepSupport support{can_spread ? &threads_ : nullptr, std::cref(help_sweep), std::cref(show_progress)};
     Attempt attempt = seat.run(job, index, {.tracing = &options_.tracing, .sweep_support = &support});
     job.sweep_endings[index] = attempt.questions.sweep_ending;
     return attempt;
   }
 
-  /// What runs there is left out of the JIT's reports, and is counted only in `counts`.
-  Seat make_second_seat(model::InstructionCounts* counts = nullptr) {
+  /// What runs there is left out of the JIT's reports, and is counted only in `measurements`.
+  Seat make_second_seat(model::PlanMeasurements* measurements = nullptr) {
     backend::SimSettings settings = options_.sim;
     settings.engine.jit = {.verifies = settings.engine.jit.verifies};
-    return Seat(backend::make_sim(std::move(settings), cancelled_, counts));
+    return Seat(backend::make_sim(std::move(settings), cancelled_, measurements));
   }
 
   /// Runs are deterministic, so what was counted after a fault is the difference between two more.
-  void uncount_after_fault(const Job& job, std::size_t index, model::InstructionCounts& counts) {
+  void uncount_after_fault(const Job& job, std::size_t index, model::PlanMeasurements& measurements) {
     const auto counts_of = [&](const RunMode& mode) {
-      model::InstructionCounts of_run;
+      model::PlanMeasurements of_run{measurements.detail};
       make_second_seat(&of_run).run(job, index, mode);
       return of_run;
     };
-    for (const auto& [origin, count] : counts_of({.stops_exactly = true})) counts[origin] += count;
-    for (const auto& [origin, count] : counts_of({})) counts[origin] -= count;
+    measurements.add(counts_of({.stops_exactly = true}));
+    measurements.add(counts_of({}), -1);
   }
 
   model::TestResult explain(Attempt attempt, const Job& job, std::size_t index, Seat& second_seat) {
@@ -168,12 +168,12 @@ class Runner {
   }
 
   model::TestResult result_of(const Job& job, std::size_t index, Seat& seat, Seat& second_seat,
-                              model::InstructionCounts* counts) {
+                              model::PlanMeasurements* measurements) {
     const model::Test& test = job.tests[index];
     if (test.skip) return {job.suite, &test};
     const Clock::time_point start = Clock::now();
     Attempt attempt = first_run(job, index, seat);
-    if (attempt.questions.ran_past_fault && counts != nullptr) uncount_after_fault(job, index, *counts);
+    if (attempt.questions.ran_past_fault && measurements != nullptr) uncount_after_fault(job, index, *measurements);
     model::TestResult result = explain(std::move(attempt), job, index, second_seat);
     add_endings_of_empty_parts(result.sweeps, job, index, second_seat);
     result.cycles += result.sweep_cycles();
@@ -192,7 +192,7 @@ class Runner {
   std::vector<SweepEnding> sweep_endings_;
   std::vector<Job> jobs_;
   OrderedResults results_;
-  std::mutex counts_mutex_;
+  std::mutex measurements_mutex_;
   std::atomic<std::size_t> next_job_ = 0;
   ThreadBudget threads_;
   Cancellation own_cancellation_;

@@ -27,7 +27,7 @@ struct RunOptions {
   /// While it is on, there is one thread.
   Tracing tracing{};
   /// If set, the instructions that the tests ran are added to it.
-  model::InstructionCounts* counts = nullptr;
+  model::PlanMeasurements* measurements = nullptr;
   Cancellation* cancellation = nullptr;
 };
 

@@ -73,8 +73,7 @@ Trail Drive::trail() const {
   }
   if (state.opcode_counts != nullptr)
     trail.counts.assign(state.opcode_counts, state.opcode_counts + cpu::OpcodeTable().size());
-  if (state.address_counts != nullptr)
-    trail.counts.insert(trail.counts.end(), state.address_counts, state.address_counts + cpu::address_count);
+  if (state.meter != nullptr) trail.measurements = machine_.take_measurements();
   return trail;
 }
 
@@ -85,6 +84,7 @@ std::string difference(const Trail& expected, const Trail& actual) {
     text += format("ended with {}\n       not {}\n", describe(actual), describe(expected));
   }
   if (expected.counts != actual.counts) text += "the counts of instructions differ\n";
+  if (expected.measurements != actual.measurements) text += "the measurements differ\n";
   if (expected.events != actual.events) text += "the pauses or watched accesses differ\n";
   return text;
 }

@@ -20,6 +20,7 @@ struct Trail {
   std::vector<std::uint8_t> ram;
   std::vector<std::uint8_t> visible{};
   std::vector<std::uint64_t> counts{};
+  Measurements measurements{};
 };
 
 class Drive final : public machine::Observer {

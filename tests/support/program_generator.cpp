@@ -21,7 +21,8 @@ class Generator {
     if (is_nes()) program_.mapper = pick({0, 1, 2, 2, 4, 4, 7, 34});
     program_.engine = engine();
     program_.pauses_when_stuck = !one_in(6);
-    program_.counts_opcodes = one_in(6);
+    program_.counts_opcodes = one_in(10);
+    if (one_in(3)) program_.measured = one_in(3) ? Detail::counts : Detail::cycles;
     program_.origin = static_cast<std::uint16_t>(
         (is_nes() ? pick({0x0180, 0x0090, 0x0600, 0x6000, 0x8100, 0x8100, 0x9FD0, 0xBFD0, 0xE100})
                   : pick({0x0800, 0x08C0, 0x10F0, 0x0180, 0x0090, 0x9FD0, 0xCFC0, 0xE100, 0xFD00})) +
@@ -190,7 +191,7 @@ class Generator {
     }
     if (one_in(4)) round.paused_kinds = low(below(8));
     if (one_in(5)) round.free_ranges = {{0x10, 0x14 + below(8)}, {0x3000, pick({0x3004, 0x3100, 0x3300})}};
-    round.takes_detours = !program_.counts_opcodes && one_in(4);
+    round.takes_detours = !program_.counts_opcodes && !program_.measured && one_in(4);
     std::uint64_t limit = 0;
     for (unsigned count = 1 + below(3); count > 0; --count) round.limits.push_back(limit += 2000 + below(9000));
     return round;

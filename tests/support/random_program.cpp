@@ -40,8 +40,7 @@ void load(const RandomProgram& program, machine::Machine& machine) {
   const std::array vector = {static_cast<std::uint8_t>(program.origin), static_cast<std::uint8_t>(program.origin >> 8)};
   machine.state().pauses_when_stuck = program.pauses_when_stuck;
   if (program.counts_opcodes) machine.count_opcodes();
-  // These add up over resets, and the reference is never reset.
-  if (program.counts_opcodes && program.rounds.size() == 1) machine.count_addresses();
+  if (program.measured) machine.measure(*program.measured);
   machine.load(0, program.zero_page);
   machine.load(program.origin, code);
   machine.load(cpu::irq_vector, vector);

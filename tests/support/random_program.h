@@ -31,6 +31,7 @@ struct RandomProgram {
   machine::EngineSettings engine;
   bool pauses_when_stuck = true;
   bool counts_opcodes = false;
+  std::optional<Detail> measured{};
   std::uint16_t origin = 0;
   std::vector<Instruction> code;
   std::vector<std::uint8_t> zero_page;

@@ -23,22 +23,22 @@ machine::Hardware hardware_of(const model::MachineSetup& setup) {
 
 class Sim final : public Backend {
  public:
-  Sim(SimSettings settings, const std::atomic<bool>& cancelled, model::InstructionCounts* counts)
-      : settings_(std::move(settings)), cancelled_(cancelled), counts_(counts) {}
+  Sim(SimSettings settings, const std::atomic<bool>& cancelled, model::PlanMeasurements* measurements)
+      : settings_(std::move(settings)), cancelled_(cancelled), measurements_(measurements) {}
   Sim(const Sim&) = delete;
   Sim& operator=(const Sim&) = delete;
-  ~Sim() override { hand_in_counts(); }
+  ~Sim() override { hand_in_measurements(); }
 
   void start_fresh(const model::MachineSetup& setup) override {
     if (setup_ == &setup && resets_to_setup_) {
       machine_->reset();
     } else {
-      hand_in_counts();
+      hand_in_measurements();
       machine_.emplace(hardware_of(setup), settings_.engine);
       machine_->state().pauses_when_stuck = setup.rules.forbids_endless_jump;
       fill_ram(setup.system);
       monitor_.emplace(*machine_);
-      if (counts_ != nullptr) machine_->count_addresses();
+      if (measurements_ != nullptr) machine_->measure(measurements_->detail);
       load(setup);
       resets_to_setup_ = true;
     }
@@ -48,6 +48,7 @@ class Sim final : public Backend {
   void carry_over(const model::MachineSetup& setup) override {
     if (setup.system != setup_->system || setup.cartridge != setup_->cartridge) return start_fresh(setup);
     resets_to_setup_ = resets_to_setup_ && setup_ == &setup;
+    if (setup_ != &setup) hand_in_measurements();
     machine_->restore_traps();
     machine_->state().cycles = 0;
     load(setup);
@@ -106,7 +107,7 @@ class Sim final : public Backend {
 
   std::unique_ptr<lanes::Sweeper> make_sweeper(const model::Sweep& sweep, lanes::Given given) override {
     const machine::EngineSettings& engine = settings_.engine;
-    if (!engine.uses_lanes || counts_ != nullptr || recording_ != nullptr || !interventions_.timed.empty())
+    if (!engine.uses_lanes || measurements_ != nullptr || recording_ != nullptr || !interventions_.timed.empty())
       return nullptr;
     return std::make_unique<lanes::Sweeper>(
         sweep, start_for_lanes(*machine_, *monitor_, std::move(given)),
@@ -163,16 +164,14 @@ class Sim final : public Backend {
     return interventions_.at(address, bank);
   }
 
-  void hand_in_counts() {
-    if (counts_ == nullptr || !machine_) return;
-    for (const auto& [place, count] : machine_->address_counts()) {
-      if (const auto origin = setup_->origin_of(place.first, place.second)) (*counts_)[*origin] += count;
-    }
+  void hand_in_measurements() {
+    if (measurements_ == nullptr || !machine_) return;
+    measurements_->by_setup[setup_].add(machine_->take_measurements());
   }
 
   SimSettings settings_;
   const std::atomic<bool>& cancelled_;
-  model::InstructionCounts* counts_;
+  model::PlanMeasurements* measurements_;
   std::optional<machine::Machine> machine_;
   std::optional<Monitor> monitor_;
   const model::MachineSetup* setup_ = nullptr;
@@ -185,8 +184,8 @@ class Sim final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> make_sim(SimSettings settings, const std::atomic<bool>& cancelled,
-                                  model::InstructionCounts* counts) {
-  return std::make_unique<Sim>(std::move(settings), cancelled, counts);
+                                  model::PlanMeasurements* measurements) {
+  return std::make_unique<Sim>(std::move(settings), cancelled, measurements);
 }
 
 }  // namespace test65::backend

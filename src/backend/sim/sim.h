@@ -16,8 +16,8 @@ struct SimSettings {
 };
 
 /// The built-in machine. A call ends early once `cancelled` is set.
-/// Unless `counts` is null, the instructions that ran are added to it by the time the back end is destroyed.
+/// Unless `measurements` is null, the instructions that ran are added to it by the time the back end is destroyed.
 std::unique_ptr<Backend> make_sim(SimSettings settings, const std::atomic<bool>& cancelled,
-                                  model::InstructionCounts* counts = nullptr);
+                                  model::PlanMeasurements* measurements = nullptr);
 
 }  // namespace test65::backend

@@ -50,6 +50,7 @@ class CallRunner final : private CallPoint {
   CallResult run() {
     std::optional<End> end;
     while (!end) end = is_cancelled() ? give_up() : advance();
+    if (times_calls()) state_.meter->close_all_calls();
     if (recording_ != nullptr) recording_->open_calls = calls_.chain(step_.registers.s);
     for (const std::optional<std::uint16_t>& stop : own_pauses_) {
       if (stop) machine_.remove_pause(*stop);
@@ -85,6 +86,8 @@ class CallRunner final : private CallPoint {
     step_ = next_step(state_);
     return End::cancelled;
   }
+
+  bool times_calls() const { return state_.meter != nullptr && state_.meter->times_calls(); }
 
   bool is_seen() const { return recording_ != nullptr && state_.cycles >= recording_->first_seen_cycle; }
 
@@ -219,6 +222,10 @@ class CallRunner final : private CallPoint {
   std::nullopt_t interrupt(Interrupt kind) {
     Step interrupted = step_ = next_step(state_);
     enter_handler(kind);
+    if (cpu::Meter* meter = state_.meter; times_calls()) {
+      const auto site = meter->site_of(meter->place_of(interrupted.instruction.address), meter->place_of(state_.pc));
+      meter->open_call(state_.s, site, interrupted.cycle);
+    }
     interrupted.interrupted_by = kind;
     calls_.open({state_.s, interrupted, std::exchange(stage_, ArrivalStage::just_arrived)});
     return std::nullopt;
@@ -256,8 +263,10 @@ class CallRunner final : private CallPoint {
     const std::optional<std::uint64_t> cycle = context_.interventions.next_cycle(false);
     if (!cycle) return End::halted;
     machine_.step();
+    const std::uint64_t wait = std::max(state_.cycles, std::min(*cycle, request_.cycle_limit + 1)) - state_.cycles;
+    if (times_calls()) state_.meter->tally_at(state_.pc).cycles += wait;
     ++state_.pc;
-    state_.cycles = std::max(state_.cycles, std::min(*cycle, request_.cycle_limit + 1));
+    state_.cycles += wait;
     return std::nullopt;
   }
 
@@ -276,6 +285,7 @@ class CallRunner final : private CallPoint {
     monitor_.note_fetch();
     if (recording_ != nullptr || monitor_.call.has_fault || state_.cycles + rts.cycles > request_.cycle_limit)
       step_ = next_step(state_);
+    if (cpu::Meter* meter = state_.meter) meter->tally_at(state_.pc).add(meter->tally_of(rts, false, rts.cycles));
     state_.cycles += rts.cycles;
     return End::returned;
   }

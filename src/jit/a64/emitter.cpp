@@ -237,8 +237,32 @@ class Emitter final : public codegen::RegionWriter {
     assembler_.str(count, element);
   }
 
+  void write_open_call(const Operation& operation) {
+    const arm::GpX s = arm::x(allocator().use(operation.arguments[0]));
+    const arm::GpX now = arm::x(allocator().borrow());
+    const arm::GpX site = arm::x(allocator().borrow());
+    const arm::GpX base = second_scratch.x();
+    const arm::GpX number = third_scratch.x();
+    assembler_.ldr(now, state_field(offsetof(cpu::State, clock_start)));
+    assembler_.add(now, now, clock_register);
+    assembler_.mov(number, static_cast<std::int32_t>(operation.number));
+    assembler_.add(now, now, number);
+    assembler_.add(base, state_pointer, s, arm::lsl(1));
+    assembler_.ldrh(site.w(), arm::ptr(base, offsetof(cpu::State, open_calls)));
+    assembler_.mov(number, operation.arguments[1].number());
+    assembler_.strh(number.w(), arm::ptr(base, offsetof(cpu::State, open_calls)));
+    assembler_.ldr(base, state_field(offsetof(cpu::State, call_cycles)));
+    for (const bool is_old : {true, false}) {
+      if (!is_old) assembler_.mov(site, operation.arguments[1].number());
+      assembler_.ldr(number, arm::ptr(base, site, arm::lsl(3)));
+      assembler_.emit(is_old ? arm::Inst::kIdAdd : arm::Inst::kIdSub, number, number, now);
+      assembler_.str(number, arm::ptr(base, site, arm::lsl(3)));
+    }
+  }
+
   void write(const Operation& operation) override {
     switch (operation.code) {
+      case Code::open_call: write_open_call(operation); break;
       case Code::load: write_load(operation); break;
       case Code::read_banked:
       case Code::read_trapped: write_read(operation); break;

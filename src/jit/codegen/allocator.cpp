@@ -117,6 +117,12 @@ Register Allocator::use(Value value) {
   return reg;
 }
 
+Register Allocator::borrow() {
+  const Register reg = take(no_register);
+  in_use_now_.set(reg);
+  return reg;
+}
+
 Register Allocator::define() {
   const Register wanted = wish_of(current_);
   Register reg = wanted != no_register && is_free(wanted) && !in_use_now_[wanted] ? wanted : no_register;

@@ -34,6 +34,9 @@ class Allocator {
   /// A register with the value, to be left unchanged.
   Register use(Value value);
 
+  /// A register that is free to use until the operation ends.
+  Register borrow();
+
   /// A register for the result. It may be that of an argument which is not needed again, so it must be written last.
   Register define();
   /// A register for the result that starts as a copy of `value`, and is no other argument's.

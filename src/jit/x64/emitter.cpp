@@ -219,8 +219,25 @@ class Emitter final : public codegen::RegionWriter {
     assembler_.emit(x86::Inst::kIdAdd, at(x86::rax, no_register, sizeof(std::uint64_t) * operation.number, 8), addend);
   }
 
+  void write_open_call(const Operation& operation) {
+    const unsigned site = operation.arguments[1].number();
+    const x86::Mem open =
+        x86::ptr(state_pointer, full(allocator().use(operation.arguments[0])), 1, offsetof(cpu::State, open_calls), 2);
+    allocator().release_flags();
+    const x86::Gp old = full(allocator().borrow());
+    const x86::Gp sums = full(allocator().borrow());
+    assembler_.lea(x86::rax, x86::ptr(clock_register, static_cast<std::int32_t>(operation.number)));
+    assembler_.add(x86::rax, state_field(offsetof(cpu::State, clock_start), 8));
+    assembler_.mov(sums, state_field(offsetof(cpu::State, call_cycles), 8));
+    assembler_.movzx(old.r32(), open);
+    assembler_.mov(open, static_cast<std::int16_t>(site));
+    assembler_.add(x86::qword_ptr(sums, old, 3), x86::rax);
+    if (site != 0) assembler_.sub(at(sums, no_register, sizeof(std::uint64_t) * site, 8), x86::rax);
+  }
+
   void write(const Operation& operation) override {
     switch (operation.code) {
+      case Code::open_call: write_open_call(operation); break;
       case Code::load: write_load(operation); break;
       case Code::read_banked:
       case Code::read_trapped: write_read(operation); break;
