@@ -20,17 +20,19 @@ machine::EngineSettings JitReports::settings() {
 }
 
 void JitReports::finish(std::uint64_t all_cycles) const {
+  const auto share_of = [&](std::uint64_t cycles) {
+    return all_cycles == 0 ? 0 : 100.0 * static_cast<double>(cycles) / static_cast<double>(all_cycles);
+  };
   if (options_.prints_statistics) {
-    const double share =
-        all_cycles == 0 ? 0 : 100.0 * static_cast<double>(total_.cycles) / static_cast<double>(all_cycles);
     report::Console(stderr).write(
         format("JIT: {} compiled, {} invalidated, {} linked; {} of {} cycles ({:.1f}%) ran as compiled code\n",
-               counted(total_.compiled, "region"), total_.retired, total_.linked, total_.cycles, all_cycles, share));
+               counted(total_.compiled, "region"), total_.retired, total_.linked, total_.cycles, all_cycles,
+               share_of(total_.cycles)));
   }
   if (options_.prints_statistics && total_.recordings > 0) {
-    report::Console(stderr).write(format("Lanes: {}; {} and {} cycles ran in lanes\n",
-                                         counted(total_.recordings, "recording"), counted(total_.lane_inputs, "input"),
-                                         total_.lane_cycles));
+    report::Console(stderr).write(format("Lanes: {}; {} inputs and {} of {} cycles ({:.1f}%) ran in lanes\n",
+                                         counted(total_.recordings, "recording"), total_.lane_inputs,
+                                         total_.lane_cycles, all_cycles, share_of(total_.lane_cycles)));
   }
   if (total_.recordings > 0 && options_.settings.jit.verifies) {
     report::Console(stderr).write(format("{} inputs in lanes verified\n", total_.verified_inputs));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "lanes/kernels.h"
+
 namespace test65::lanes {
 namespace {
 
@@ -46,10 +48,7 @@ void IndexLanes::compute(T* lanes, std::uint64_t first, std::size_t count) const
 }
 
 void IndexLanes::compute(std::uint8_t* lanes, std::size_t size, std::uint64_t first, std::size_t count) const {
-  if (size == 1) compute(lanes, first, count);
-  if (size == 2) compute(reinterpret_cast<std::uint16_t*>(lanes), first, count);
-  if (size == 4) compute(reinterpret_cast<std::uint32_t*>(lanes), first, count);
-  if (size == 8) compute(reinterpret_cast<std::uint64_t*>(lanes), first, count);
+  with_size(size, [&]<typename T>(T) { compute(reinterpret_cast<T*>(lanes), first, count); });
 }
 
 void IndexLanes::fill(std::uint8_t* lanes, std::uint64_t first, std::size_t count) const {

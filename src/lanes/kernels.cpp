@@ -141,13 +141,6 @@ TEST65_AVX2 void look_up_with_avx2(const Step& step, std::size_t chunks) {
 // NOLINTEND(portability-simd-intrinsics)
 #endif
 
-template <typename Choose>
-Kernel with_size(std::size_t size, Choose choose) {
-  if (size == 1) return choose(std::uint8_t());
-  if (size == 2) return choose(std::uint16_t());
-  return size == 4 ? choose(std::uint32_t()) : choose(std::uint64_t());
-}
-
 class Kernels {
  public:
   explicit Kernels(InstructionSet set) : set_(set) {}

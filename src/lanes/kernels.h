@@ -13,6 +13,14 @@ namespace test65::lanes {
 constexpr std::size_t chunk_lanes = 64;
 constexpr std::uint8_t set_bit = 0x80;
 
+/// Calls `act` with a zero of the type that lanes of that size have.
+template <typename Act>
+auto with_size(std::size_t size, Act act) {
+  if (size == 1) return act(std::uint8_t());
+  if (size == 2) return act(std::uint16_t());
+  return size == 4 ? act(std::uint32_t()) : act(std::uint64_t());
+}
+
 enum class Op : std::uint8_t {
   constant,
   input,

@@ -194,16 +194,58 @@ Numbers::Result Numbers::divide(Operator op, const Number& left, const Number& r
   return {narrowed(rest, 0, std::clamp<std::int64_t>(right.most - 1, 0, left.most)), is_refused};
 }
 
+/// A negative number is shifted as its complement, which is not.
+Number Numbers::shift_right(const Number& number, unsigned count) {
+  const std::uint8_t size = graph_[number.value].size;
+  if (count >= 8U * size) return select(at_least(number, constant(0)), constant(0), constant(-1));
+  const Value sign =
+      graph_.select(at_least(number, constant(0)), graph_.constant(0, size), graph_.constant(UINT64_MAX, size));
+  const Value shifted = graph_.make({Op::shift_right, size, {graph_.make(Op::bit_xor, number.value, sign)}, count});
+  return narrowed(graph_.make(Op::bit_xor, shifted, sign), number.least >> count, number.most >> count);
+}
+
+Number Numbers::absolute(const Number& number) {
+  const Number negated = arithmetic(Op::subtract, constant(0), number);
+  const Number either = select(at_least(number, constant(0)), number, negated);
+  // The least number is its own negation.
+  return number.least == INT64_MIN ? either
+                                   : narrowed(either.value, std::max<std::int64_t>(either.least, 0), either.most);
+}
+
+/// By their magnitudes, which must have at most 4 bytes.
+Numbers::Result Numbers::divide_signed(Operator op, const Number& left, const Number& right) {
+  const Number zero = constant(0);
+  const Number dividend = absolute(left);
+  const auto [magnitude, is_by_zero] = divide(op, dividend, absolute(right));
+  const Value left_is_positive = at_least(left, zero);
+  const Value right_is_positive = at_least(right, zero);
+  if (op == Operator::divide) {
+    const Number negated = arithmetic(Op::subtract, zero, magnitude);
+    return {select(graph_.make(Op::bit_xor, left_is_positive, right_is_positive), negated, magnitude), is_by_zero};
+  }
+  const Number wrapped = arithmetic(Op::subtract, right, magnitude);
+  return {select(graph_.either(left_is_positive, equal(magnitude, zero)), magnitude, wrapped),
+          graph_.either(is_by_zero, graph_.negate(right_is_positive))};
+}
+
+/// Two digits at a time, for a number that is not negative and has at most 4 bytes.
+Numbers::Result Numbers::convert_bcd(Operator op, const Number& number) {
+  const auto [from, to] = op == Operator::to_bcd ? std::pair(100, 0x100) : std::pair(0x100, 100);
+  if (number.most < from) return apply_slowly(op, number, constant(0));
+  const Number high = from == 0x100 ? shift_right(number, 8) : divide(Operator::divide, number, constant(from)).number;
+  const auto [leading, leading_is_refused] = convert_bcd(op, high);
+  const auto [last, last_is_refused] = convert_bcd(op, apply(Operator::modulo, number, constant(from)).number);
+  return {add(arithmetic(Op::multiply, leading, constant(to)), last),
+          graph_.either(leading_is_refused, last_is_refused)};
+}
+
 std::optional<Number> Numbers::apply_constant(Operator op, const Number& left, std::int64_t right) {
   const bool is_power = right > 0 && std::has_single_bit(bits_of(right));
   if (op == Operator::modulo && is_power) return bitwise(Op::bit_and, left, constant(right - 1));
   if (right < 0 || right > 62) return std::nullopt;
   const std::int64_t power = std::int64_t{1} << right;
   if (op == Operator::shift_left) return arithmetic(Op::multiply, left, constant(power));
-  if (op == Operator::shift_right && left.least >= 0) {
-    const Operation shift{Op::shift_right, graph_[left.value].size, {left.value}, bits_of(right)};
-    return narrowed(graph_.make(shift), left.least >> right, left.most >> right);
-  }
+  if (op == Operator::shift_right) return shift_right(left, static_cast<unsigned>(right));
   if (op != Operator::sign_extend || right == 0) return std::nullopt;
   const Number sign = constant(power / 2);
   return arithmetic(Op::subtract, bitwise(Op::bit_xor, bitwise(Op::bit_and, left, constant(power - 1)), sign), sign);
@@ -234,7 +276,9 @@ Numbers::Result Numbers::apply_slowly(Operator op, const Number& left, const Num
 Numbers::Result Numbers::apply(Operator op, const Number& left, const Number& right) {
   if (model::is_comparison(op)) return {from_bit(compare(op, left, right))};
   if (const auto result = right.is_constant() ? apply_constant(op, left, right.least) : std::nullopt) return {*result};
-  const bool are_small = std::min(left.least, right.least) >= 0 && common_size(left, right) <= 4;
+  const auto is_small = [](const Number& number) {
+    return number.least >= -INT64_C(0xFFFFFFFF) && number.most <= 0xFFFFFFFF;
+  };
   switch (op) {
     case Operator::add: return {add(left, right)};
     case Operator::subtract: return {arithmetic(Op::subtract, left, right)};
@@ -244,14 +288,14 @@ Numbers::Result Numbers::apply(Operator op, const Number& left, const Number& ri
     case Operator::bit_xor: return {bitwise(Op::bit_xor, left, right)};
     case Operator::minimum: return {select(at_least(left, right), right, left)};
     case Operator::maximum: return {select(at_least(left, right), left, right)};
-    case Operator::absolute: {
-      const Number negated = arithmetic(Op::subtract, constant(0), left);
-      const Number either = select(at_least(left, constant(0)), left, negated);
-      // The least number is its own negation.
-      return {left.least == INT64_MIN ? either : narrowed(either.value, 0, either.most)};
-    }
+    case Operator::absolute: return {absolute(left)};
     case Operator::divide:
-    case Operator::modulo: return are_small ? divide(op, left, right) : apply_slowly(op, left, right);
+    case Operator::modulo:
+      if (!is_small(left) || !is_small(right)) return apply_slowly(op, left, right);
+      return std::min(left.least, right.least) >= 0 ? divide(op, left, right) : divide_signed(op, left, right);
+    case Operator::to_bcd:
+    case Operator::from_bcd:
+      return left.least >= 0 && is_small(left) ? convert_bcd(op, left) : apply_slowly(op, left, right);
     default: return apply_slowly(op, left, right);
   }
 }

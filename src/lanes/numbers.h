@@ -56,6 +56,10 @@ class Numbers {
   Value at_least(const Number& left, const Number& right);
   Value compare(model::Operator op, const Number& left, const Number& right);
   Result divide(model::Operator op, const Number& left, const Number& right);
+  Result divide_signed(model::Operator op, const Number& left, const Number& right);
+  Result convert_bcd(model::Operator op, const Number& number);
+  Number shift_right(const Number& number, unsigned count);
+  Number absolute(const Number& number);
   std::optional<Number> apply_constant(model::Operator op, const Number& left, std::int64_t right);
   Result apply_slowly(model::Operator op, const Number& left, const Number& right);
 

@@ -83,6 +83,15 @@ std::uint8_t* Program::filled_with(const Operation& constant, std::size_t lanes)
   return filled;
 }
 
+void Program::count_cycles(std::size_t count, model::CycleCounter& counter) const {
+  with_size(cycles_size_, [&]<typename T>(T) {
+    const auto* cycles = reinterpret_cast<const T*>(cycles_);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      if (is_counted(lane)) counter.add(cycles[lane], lane);
+    }
+  });
+}
+
 const Summary& Program::run(std::uint64_t first, std::size_t count) {
   for (const auto& [input, lanes] : inputs_) input.fill(lanes, first, count);
   for (const Step& step : steps_) step.run(count / chunk_lanes);

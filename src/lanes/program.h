@@ -7,6 +7,7 @@
 
 #include "lanes/index_lanes.h"
 #include "lanes/sweep_recorder.h"
+#include "model/cycle_histogram.h"
 
 namespace test65::lanes {
 
@@ -22,6 +23,8 @@ class Program {
   bool is_left_over(std::size_t lane) const { return left_over_[lane] >= set_bit; }
   bool is_counted(std::size_t lane) const { return counted_[lane] >= set_bit; }
   std::uint64_t cycles(std::size_t lane) const { return get(cycles_, cycles_size_, lane); }
+
+  void count_cycles(std::size_t count, model::CycleCounter& counter) const;
 
   /// How many bytes its operations write for each input, with those that take lanes one by one counted many times.
   std::size_t work() const { return work_; }

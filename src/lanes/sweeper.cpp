@@ -89,10 +89,11 @@ void Sweeper::record() {
   patience_ = time * (1 + static_cast<double>(statistics_.recordings));
 }
 
-bool Sweeper::passes_alone(std::uint64_t input, model::SweepTally& tally, const TryAlone& try_alone) {
+bool Sweeper::passes_alone(std::uint64_t input, Totals totals, const TryAlone& try_alone) {
   const Outcome outcome = try_alone(input);
   if (outcome.has_failed) return false;
-  if (outcome.cycles) tally.add(input, *outcome.cycles);
+  if (outcome.cycles) totals.tally.add(input, *outcome.cycles);
+  if (outcome.cycles && totals.counter != nullptr) totals.counter->add(*outcome.cycles, input);
   alone_time_ += input_time + cycle_time * static_cast<double>(outcome.cycles.value_or(0));
   // Those that are kept lie ever further apart.
   const std::uint64_t count = ++alone_count_;
@@ -111,21 +112,23 @@ void Sweeper::verify(std::uint64_t first, std::size_t lane, const TryAlone& try_
   ++statistics_.verified_inputs;
 }
 
-std::optional<std::uint64_t> Sweeper::try_batch(std::uint64_t first, std::size_t count, model::SweepTally& tally,
+std::optional<std::uint64_t> Sweeper::try_batch(std::uint64_t first, std::size_t count, Totals totals,
                                                 const TryAlone& try_alone) {
   const Summary& summary = program_->run(first, count);
   statistics_.lane_inputs += summary.counted;
   statistics_.lane_cycles += summary.total;
   model::SweepTally batch{summary.counted, summary.least, summary.most, summary.total, first + count};
-  if (summary.counted > 0 && (tally.inputs == 0 || summary.most > tally.most_cycles || tally.slowest > first)) {
+  if (summary.counted > 0 &&
+      (totals.tally.inputs == 0 || summary.most > totals.tally.most_cycles || totals.tally.slowest > first)) {
     std::size_t lane = 0;
     while (!program_->is_counted(lane) || program_->cycles(lane) != summary.most) ++lane;
     batch.slowest = first + lane;
   }
-  tally.add(batch);
+  totals.tally.add(batch);
+  if (totals.counter != nullptr) program_->count_cycles(count, *totals.counter);
   for (std::size_t lane = 0; lane < count && (summary.has_left_over || settings_.verifies); ++lane) {
     if (program_->is_left_over(lane)) {
-      if (!passes_alone(first + lane, tally, try_alone)) return first + lane;
+      if (!passes_alone(first + lane, totals, try_alone)) return first + lane;
     } else if (settings_.verifies) {
       verify(first, lane, try_alone);
     }
@@ -133,15 +136,15 @@ std::optional<std::uint64_t> Sweeper::try_batch(std::uint64_t first, std::size_t
   return std::nullopt;
 }
 
-std::optional<std::uint64_t> Sweeper::try_inputs(std::uint64_t first, std::uint64_t count, model::SweepTally& tally,
+std::optional<std::uint64_t> Sweeper::try_inputs(std::uint64_t first, std::uint64_t count, Totals totals,
                                                  const TryAlone& try_alone) {
   for (const std::uint64_t end = first + count; first < end;) {
     if (alone_time_ >= patience_) record();
     const std::size_t batch = std::min<std::uint64_t>(end - first, batch_lanes) / chunk_lanes * chunk_lanes;
     if (program_ && batch > 0) {
-      if (const auto failing = try_batch(first, batch, tally, try_alone)) return failing;
+      if (const auto failing = try_batch(first, batch, totals, try_alone)) return failing;
       first += batch;
-    } else if (!passes_alone(first++, tally, try_alone)) {
+    } else if (!passes_alone(first++, totals, try_alone)) {
       return first - 1;
     }
   }

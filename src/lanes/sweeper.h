@@ -29,6 +29,13 @@ struct Settings {
   std::function<void(const jit::Statistics&)> on_finished{};
 };
 
+/// What the inputs that count are added to.
+struct Totals {
+  model::SweepTally& tally;
+  /// May be null.
+  model::CycleCounter* counter;
+};
+
 class Sweeper {
  public:
   using TryAlone = std::function<Outcome(std::uint64_t input)>;
@@ -38,15 +45,15 @@ class Sweeper {
   Sweeper& operator=(const Sweeper&) = delete;
   ~Sweeper();
 
-  /// The first that fails. If there is none, those that were not dropped have been added to the tally.
-  std::optional<std::uint64_t> try_inputs(std::uint64_t first, std::uint64_t count, model::SweepTally& tally,
+  /// The first that fails. If there is none, those that were not dropped have been added to the totals.
+  std::optional<std::uint64_t> try_inputs(std::uint64_t first, std::uint64_t count, Totals totals,
                                           const TryAlone& try_alone);
 
  private:
   static constexpr std::size_t new_samples = 8;
 
-  bool passes_alone(std::uint64_t input, model::SweepTally& tally, const TryAlone& try_alone);
-  std::optional<std::uint64_t> try_batch(std::uint64_t first, std::size_t count, model::SweepTally& tally,
+  bool passes_alone(std::uint64_t input, Totals totals, const TryAlone& try_alone);
+  std::optional<std::uint64_t> try_batch(std::uint64_t first, std::size_t count, Totals totals,
                                          const TryAlone& try_alone);
   void verify(std::uint64_t first, std::size_t lane, const TryAlone& try_alone);
   void choose_samples();

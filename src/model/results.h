@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/measurements.h"
+#include "model/cycle_histogram.h"
 #include "model/sweep_inputs.h"
 
 namespace test65::model {
@@ -49,6 +50,8 @@ struct SweepFigures {
   std::uint64_t all_inputs = 0;
   /// Only where a shard has no input left: the test's result if the others have none either.
   std::shared_ptr<const TestResult> if_none_left{};
+  /// Empty unless it was asked for.
+  Histogram histogram{};
 };
 
 /// Of a sweep that has been running for a while.

@@ -114,7 +114,8 @@ class Runner {
     };
     // A trace or a count must have each input once, and none after a failing one.
     const bool can_spread = !options_.tracing.is_on() && options_.measurements == nullptr;
-    const SweepSupport support{can_spread ? &threads_ : nullptr, std::cref(help_sweep), std::cref(show_progress)};
+    const SweepSupport support{can_spread ? &threads_ : nullptr, std::cref(help_sweep), std::cref(show_progress),
+                               options_.wants_histograms};
     Attempt attempt = seat.run(job, index, {.tracing = &options_.tracing, .sweep_support = &support});
     job.sweep_endings[index] = attempt.questions.sweep_ending;
     return attempt;

@@ -24,6 +24,8 @@ struct RunOptions {
   /// The tests of a suite run in order on one machine.
   bool shared_state = false;
   bool fail_fast = false;
+  /// Of the cycles of each sweep's inputs.
+  bool wants_histograms = false;
   /// While it is on, there is one thread.
   Tracing tracing{};
   /// If set, the instructions that the tests ran are added to it.

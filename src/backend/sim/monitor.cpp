@@ -17,6 +17,9 @@ constexpr std::uint8_t is_rom = 1U << model::violation_count;
 
 constexpr std::uint16_t stack_bottom = 0x100;
 
+/// They take about as long as removing a contract's traps and setting them again.
+constexpr unsigned max_needless_traps = 2000;
+
 constexpr std::uint32_t place_key(std::uint16_t address, model::Bank bank) {
   return address | std::uint32_t{bank} << 16;
 }
@@ -71,6 +74,7 @@ void Monitor::forget_initialized(std::size_t count_to_keep) {
 
 void Monitor::reset(bool keeps_memory) {
   if (!keeps_memory) forget_initialized(0);
+  test_has_contract_ = false;
   ports_.clear();
   machine_.state().pauses = rules_->forbids_undocumented ? cpu::pause_before::undocumented : 0;
 }
@@ -195,7 +199,8 @@ bool Monitor::breaks(Kind kind, const cpu::Access& access) const {
     case Kind::stack_wrap: return access.purpose == Purpose::stack;
     case Kind::unnamed_io:
       return !is_fetch && io_range(state).contains(access.address) && !accesses(access.address).is_named;
-    case Kind::outside_contract: return access.is_write && access.purpose == Purpose::data && !call.is_in_handler;
+    case Kind::outside_contract:
+      return call.has_contract && access.is_write && access.purpose == Purpose::data && !call.is_in_handler;
   }
   return false;
 }
@@ -239,6 +244,7 @@ bool Monitor::on_write(std::uint16_t address, std::uint8_t value, Purpose purpos
 
 /// Kept out of `on_write`, whose quick way then saves no registers.
 [[gnu::noinline]] bool Monitor::note_write(std::uint16_t address, std::uint8_t value, Purpose purpose) {
+  if (contract_ && !call.has_contract && ++call.needless_traps > max_needless_traps) set_contract(std::nullopt);
   check({address, value, purpose, true});
   initialize(address);
   if (purpose == Purpose::stack) {

@@ -24,6 +24,9 @@ class Monitor final : private machine::Observer {
 
   /// What is known about the current call.
   struct CallNotes {
+    bool has_contract = false;
+    /// Writes that were trapped for an earlier call's contract.
+    unsigned needless_traps = 0;
     bool is_in_handler = false;
     /// The lowest that S has been, counting on below zero where it wraps.
     int lowest_stack = 0;
@@ -62,8 +65,10 @@ class Monitor final : private machine::Observer {
   void watch_stack();
 
   void begin_call(const std::optional<std::vector<model::AddressRange>>& allowed_writes) {
-    call = {.lowest_stack = machine_.state().s};
-    if (contract_ || allowed_writes) set_contract(allowed_writes);
+    call = {.has_contract = allowed_writes.has_value(), .lowest_stack = machine_.state().s};
+    test_has_contract_ = test_has_contract_ || call.has_contract;
+    // A sweep may take turns between calls with and without one.
+    if (call.has_contract || (contract_ && !test_has_contract_)) set_contract(allowed_writes);
   }
   /// After a restore in the middle of a call. Setting a contract is slow, so a restore alone leaves it.
   void resume_call(const CallNotes& notes, const std::optional<std::vector<model::AddressRange>>& allowed_writes) {
@@ -124,6 +129,7 @@ class Monitor final : private machine::Observer {
   std::unordered_map<std::uint32_t, Port> ports_;
   /// What the machine's watches of data writes are set for.
   std::optional<std::vector<model::AddressRange>> contract_;
+  bool test_has_contract_ = false;
 };
 
 /// Where the machine's I/O is now.

@@ -56,10 +56,13 @@ class Search {
   template <typename Act>
   void work(SweepWorker& worker, Act after_chunk) {
     std::uint64_t size = 1;
+    const auto counter =
+        support_ != nullptr && support_->wants_histogram ? std::make_unique<model::CycleCounter>() : nullptr;
     while (const std::optional<InputRange> chunk = take_chunk(worker, size)) {
       const Clock::time_point start = Clock::now();
       model::SweepTally tally;
-      const std::optional<std::uint64_t> failing = worker.try_inputs(chunk->begin, chunk->end - chunk->begin, tally);
+      const std::optional<std::uint64_t> failing =
+          worker.try_inputs(chunk->begin, chunk->end - chunk->begin, tally, counter.get());
       hand_in(worker, *chunk, failing, tally);
       if (failing) return;
       const Seconds taken = Clock::now() - start;
@@ -67,6 +70,8 @@ class Search {
       if (taken > chunk_time * 2) size = std::max<std::uint64_t>(size / 2, 1);
       after_chunk();
     }
+    const std::lock_guard lock(mutex_);
+    if (counter) counter->add_to(findings_.histogram);
   }
 
   std::optional<InputRange> take_chunk(SweepWorker& worker, std::uint64_t size) {

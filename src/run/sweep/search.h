@@ -30,14 +30,16 @@ struct SweepSupport {
   std::function<void(const SweepHelp&)> help{};
   /// The test is left for it to fill in.
   std::function<void(model::SweepProgress)> show_progress{};
+  bool wants_histogram = false;
 };
 
 struct Findings {
   /// Every input of the range before this one passed. Unless it is the end, it failed or the run was cancelled.
   std::uint64_t passed_until = 0;
-  /// These two are complete only if all passed.
+  /// These are complete only if all passed.
   model::SweepTally tally{};
   bool touched_listed_io = false;
+  model::Histogram histogram{};
 };
 
 /// `support` may be null.

@@ -21,12 +21,13 @@ std::variant<PassedSweep, SweepEnding> judge_sweep(SweepWorker& worker, const Sp
   const model::Sweep& sweep = worker.sweep();
   const std::uint64_t count = model::SweepInputs(sweep).count();
   const InputRange range{shard.begin_of(count), shard.end_of(count)};
-  const auto [passed_until, tally, touched_listed_io] = search(worker, range, support);
+  const auto [passed_until, tally, touched_listed_io, histogram] = search(worker, range, support);
   if (passed_until == range.end) {
     // Another shard may have inputs left.
     if (tally.inputs == 0 && shard.is_whole()) return SweepEnding{&sweep};
-    return PassedSweep{{tally, describe(sweep, input_at(sweep, tally.slowest)), sweep.samples.has_value(), count},
-                       touched_listed_io};
+    return PassedSweep{
+        {tally, describe(sweep, input_at(sweep, tally.slowest)), sweep.samples.has_value(), count, nullptr, histogram},
+        touched_listed_io};
   }
   Input failing = input_at(sweep, passed_until);
   if (sweep.samples) failing = shrink(failing, [&](const Input& input) { return worker.try_input(input).has_failed; });

@@ -22,10 +22,10 @@ SweepWorker::SweepWorker(const model::Sweep& sweep, SweepSite& site, std::atomic
   lanes_ = backend_.make_sweeper(sweep, {cycle_limit, evaluator_.variables()});
 }
 
-std::optional<std::uint64_t> SweepWorker::try_inputs(std::uint64_t first, std::uint64_t count,
-                                                     model::SweepTally& tally) {
+std::optional<std::uint64_t> SweepWorker::try_inputs(std::uint64_t first, std::uint64_t count, model::SweepTally& tally,
+                                                     model::CycleCounter* counter) {
   if (lanes_) {
-    return lanes_->try_inputs(first, count, tally, [this](std::uint64_t number) {
+    return lanes_->try_inputs(first, count, {tally, counter}, [this](std::uint64_t number) {
       const Trial trial = try_input(number);
       return lanes::Outcome{trial.has_failed, trial.is_dropped ? std::nullopt : std::optional(trial.cycles)};
     });
@@ -33,7 +33,9 @@ std::optional<std::uint64_t> SweepWorker::try_inputs(std::uint64_t first, std::u
   for (std::uint64_t number = first; number < first + count; ++number) {
     const Trial trial = try_input(number);
     if (trial.has_failed) return number;
-    if (!trial.is_dropped) tally.add(number, trial.cycles);
+    if (trial.is_dropped) continue;
+    tally.add(number, trial.cycles);
+    if (counter != nullptr) counter->add(trial.cycles, number);
   }
   return std::nullopt;
 }

@@ -33,8 +33,10 @@ class SweepWorker {
   /// Every input starts from the site as it is now.
   SweepWorker(const model::Sweep& sweep, SweepSite& site, std::atomic<bool>& is_unwanted);
 
-  /// The first that fails. Those before it that are not dropped are added to the tally.
-  std::optional<std::uint64_t> try_inputs(std::uint64_t first, std::uint64_t count, model::SweepTally& tally);
+  /// The first that fails. Those before it that are not dropped are added to the tally, and to the counter if there is
+  /// one.
+  std::optional<std::uint64_t> try_inputs(std::uint64_t first, std::uint64_t count, model::SweepTally& tally,
+                                          model::CycleCounter* counter = nullptr);
   Trial try_input(std::uint64_t number);
   Trial try_input(const Input& input);
 
