@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "base/measurements.h"
+#include "model/cycle_histogram.h"
 #include "model/sweep_inputs.h"
 
 namespace test65::model {
@@ -48,6 +50,8 @@ struct SweepFigures {
   std::uint64_t all_inputs = 0;
   /// Only where a shard has no input left: the test's result if the others have none either.
   std::shared_ptr<const TestResult> if_none_left{};
+  /// Empty unless it was asked for.
+  Histogram histogram{};
 };
 
 /// Of a sweep that has been running for a while.
@@ -106,8 +110,15 @@ struct Totals {
   }
 };
 
-/// How many instructions began at each place of a program, over all tests.
-using InstructionCounts = std::map<program::Origin, std::uint64_t>;
+/// What the tests of a run did, on each of their machines.
+struct PlanMeasurements {
+  void add(const PlanMeasurements& other, int times = 1) {
+    for (const auto& [setup, measured] : other.by_setup) by_setup[setup].add(measured, times);
+  }
+
+  Detail detail = Detail::counts;
+  std::map<const MachineSetup*, Measurements> by_setup{};
+};
 
 /// For each source file, by the name that its debug file gives it, the count of each line.
 using LineCoverage = std::map<std::string, std::map<std::uint32_t, std::uint64_t>>;
