@@ -62,6 +62,8 @@ struct MutationResults {
   std::vector<Test> tests{};
   /// The text of each `Mutant::file` that could be read.
   std::map<std::string, std::string> sources{};
+  /// How many were not mutated, since they have no source on disk and the rest of their program has.
+  std::size_t library_instructions = 0;
   /// How many mutants a signal kept from being tried. They are not listed.
   std::size_t untried = 0;
 };
