@@ -59,7 +59,10 @@ file(GLOB program_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program CONFIGURE
 test65_library(program USES nes SOURCES ${program_sources} ${symbols} ${images})
 target_include_directories(test65_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp sweep_inputs.cpp)
+test65_library(model USES program SOURCES expression.cpp insight.cpp machine_setup.cpp selection.cpp sweep_inputs.cpp)
+
+file(GLOB insight_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/insight CONFIGURE_DEPENDS insight/*.cpp)
+test65_library(insight USES model cpu SOURCES ${insight_sources})
 
 test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
                SOURCES checks.cpp linked_program.cpp reading.cpp test_files.cpp cases/case_files.cpp text/procedure.cpp
@@ -78,7 +81,7 @@ endif()
 
 test65_library(backend USES lanes machine SOURCES sim/lane_start.cpp sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
-test65_library(run USES backend PRIVATE Threads::Threads
+test65_library(run USES backend insight PRIVATE Threads::Threads
                SOURCES assertion.cpp c64_routines.cpp c_arguments.cpp
                        call_problems.cpp coverage.cpp describer.cpp evaluator.cpp
                        investigation.cpp ordered_results.cpp race.cpp register_use.cpp row_report.cpp runner.cpp

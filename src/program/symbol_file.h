@@ -30,6 +30,10 @@ struct Symbol {
   std::optional<std::uint32_t> bank{};
   /// The file gives only `rom_offset`, so the value holds only until a cartridge says better.
   bool value_is_assumed = false;
+  /// The file says that it is a `.proc` or a function, which has `size` bytes.
+  bool is_procedure = false;
+  /// Where the assembler knows a C function by another name.
+  std::string c_name{};
 
   std::string_view own_name() const { return std::string_view(name).substr(name.rfind('.') + 1); }
 };
@@ -62,6 +66,8 @@ struct LineRange {
   std::uint32_t source = 0;
   std::uint32_t line = 0;
   Kind kind = Kind::assembly;
+  /// The file says so. Not all data is marked.
+  bool is_data = false;
 };
 
 struct SymbolData {
@@ -105,12 +111,14 @@ class SymbolFile {
   /// Where a file that this one names is: beside it, in a folder above, or in the working directory.
   std::optional<Path> find(const Path& name) const;
 
+  std::optional<Path> find_source(std::string name) const;
+  /// Its text is empty unless the file is on disk, and looks as it did when the program was built.
+  const SourceFile& source_text(std::uint32_t source) const;
+
  private:
   void index_addresses() const;
   void index_lines() const;
-  std::optional<Path> find_source(std::string name) const;
   bool is_as_built(const Source& source, const Path& found) const;
-  const SourceFile& source_text(std::uint32_t source) const;
 
   Path path_;
   SymbolData data_;

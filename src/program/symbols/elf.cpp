@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::uint16_t undefined_section = 0;
 constexpr std::uint16_t absolute_section = 0xFFF1;
+constexpr unsigned function_type = 2;
 constexpr unsigned section_type = 3;
 constexpr unsigned file_type = 4;
 
@@ -41,7 +42,7 @@ SymbolData read(const SourceFile& file) {
     // Names such as `$d` only guide a disassembler.
     if (name.empty() || name.starts_with('$')) continue;
     if (section == undefined_section || type == section_type || type == file_type) continue;
-    data.symbols.push_back({.name = std::string(name), .size = size});
+    data.symbols.push_back({.name = std::string(name), .size = size, .is_procedure = type == function_type});
     place(data.symbols.back(), value, section, elf);
   }
   read_dwarf_lines(elf, data);

@@ -99,20 +99,25 @@ class Reader {
     names_ = read_all<Name>(sym, [&] {
       return Name{record_.text("name"), find_id("scope", scope), find_id("parent", sym)};
     });
+    for_each(scope, [&] { read_procedure(); });
+    for_each(csym, [&] { read_c_name(); });
     for_each(sym, [&] { read_symbol(); });
     for_each(line, [&] { read_line(); });
     return std::move(data_);
   }
 
  private:
-  enum Kind : std::uint8_t { line, span, sym, scope, seg, file, info };
-  static constexpr std::array<std::string_view, 7> kind_names = {"line", "span", "sym", "scope", "seg", "file", "info"};
+  enum Kind : std::uint8_t { line, span, sym, scope, seg, file, info, csym };
+  static constexpr std::array<std::string_view, 8> kind_names = {"line", "span", "sym",  "scope",
+                                                                 "seg",  "file", "info", "csym"};
 
   struct Name {
     std::string_view own;
     std::optional<std::uint32_t> scope{};
     /// A cheap local belongs to the label before it.
     std::optional<std::uint32_t> label{};
+    bool is_procedure = false;
+    std::string_view c_name{};
   };
 
   template <typename Visit>
@@ -164,7 +169,8 @@ class Reader {
     const std::uint32_t segment = checked(record_.get("seg"), seg);
     return {.address = data_.segments[segment].start + record_.get("start"),
             .size = record_.get("size"),
-            .segment = segment};
+            .segment = segment,
+            .is_data = !record_.text("type").empty()};
   }
 
   std::string full_name(const Name& name, std::size_t depth = 0) const {
@@ -176,12 +182,23 @@ class Reader {
     return outer.append(name.own);
   }
 
+  void read_procedure() {
+    if (const std::optional<std::uint32_t> label = find_id("sym", sym)) names_[*label].is_procedure = true;
+  }
+
+  void read_c_name() {
+    if (const std::optional<std::uint32_t> label = find_id("sym", sym)) names_[*label].c_name = record_.text("name");
+  }
+
   /// An import has no value, and its export has a record of its own.
   void read_symbol() {
     const std::optional<std::uint32_t> value = record_.find("val");
     if (!value) return;
-    data_.symbols.push_back({full_name(names_[record_.get("id")]), static_cast<std::int32_t>(*value),
-                             record_.find("size").value_or(0), record_.text("type") == "lab", find_id("seg", seg)});
+    const Name& name = names_[record_.get("id")];
+    data_.symbols.push_back({full_name(name), static_cast<std::int32_t>(*value), record_.find("size").value_or(0),
+                             record_.text("type") == "lab", find_id("seg", seg)});
+    data_.symbols.back().is_procedure = name.is_procedure;
+    data_.symbols.back().c_name = name.c_name;
   }
 
   void read_line() {

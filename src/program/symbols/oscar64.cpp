@@ -18,12 +18,14 @@ struct Object {
   std::string_view key{};
   std::string_view name{};
   std::string_view source{};
+  std::string_view type{};
   std::optional<std::uint32_t> start{};
   std::optional<std::uint32_t> end{};
   std::optional<std::uint32_t> line{};
 
   void set(std::string_view value) {
     if (key == "name") name = value;
+    if (key == "type") type = value;
     if (key == "source") source = value;
     if (key == "start") start = parse_unsigned(value, 10);
     if (key == "end") end = parse_unsigned(value, 10);
@@ -44,6 +46,7 @@ void add(const Object& object, SymbolData& data, SourceNames& sources) {
   const std::uint32_t size = *object.end - *object.start;
   if (object.list == "memory" && !object.name.empty()) {
     data.symbols.push_back({std::string(object.name), *object.start, size});
+    data.symbols.back().is_procedure = object.type == "NATIVE_CODE";
   } else if (object.list == "lines" && object.line) {
     data.lines.push_back({.address = *object.start,
                           .size = size,
