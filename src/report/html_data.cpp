@@ -100,7 +100,7 @@ std::string html_data(const HtmlContents& contents) {
   Json data = {{"version", printable(contents.test65_version)}, {"notes", contents.notes}, {"mutation", nullptr}};
   for (const char* list : {"tests", "sources", "routines", "calls"}) data[list] = Json::array();
   for (const model::TestResult& result : contents.results) data["tests"].push_back(test_json(result));
-  if (contents.insight != nullptr) add_insight(*contents.insight, data);
+  add_insight(contents.insight, data);
   if (contents.mutation != nullptr) add_mutation(*contents.mutation, data);
   return data.dump();
 }

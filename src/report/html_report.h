@@ -14,7 +14,8 @@ struct HtmlContents {
   /// What the reader must know about the run, such as what was not measured.
   std::vector<std::string> notes{};
   std::vector<model::TestResult> results{};
-  const model::Insight* insight = nullptr;
+  /// Empty if nothing was measured.
+  model::Insight insight{};
   const model::MutationResults* mutation = nullptr;
 };
 

@@ -72,6 +72,7 @@ Json sweep_json(const model::SweepFigures& sweep) {
                  {"cycles_total", tally.total_cycles},
                  {"slowest_input", escape_bytes(sweep.slowest_input)},
                  {"slowest_input_number", tally.slowest}});
+  for (const auto& [cycles, inputs] : sweep.histogram) object["histogram"].push_back({{"cycles", cycles}, {"inputs", inputs}});
   return object;
 }
 
@@ -261,6 +262,7 @@ class ResultsReader {
     sweep.tally = {inputs, field["cycles_min"].number(), field["cycles_max"].number(), field["cycles_total"].number(),
                    field["slowest_input_number"].number()};
     sweep.slowest_input = field["slowest_input"].text();
+    field["histogram"].for_each([&](const Field& bar) { sweep.histogram[bar["cycles"].number()] = bar["inputs"].number(); });
     return sweep;
   }
 

@@ -111,6 +111,7 @@ void add_part(model::SweepFigures& whole, const model::SweepFigures& part) {
   whole.is_sampled = part.is_sampled;
   whole.all_inputs = part.all_inputs;
   whole.tally.add(part.tally);
+  for (const auto& [cycles, inputs] : part.histogram) whole.histogram[cycles] += inputs;
   if (part.tally.inputs > 0 && whole.tally.slowest == part.tally.slowest) whole.slowest_input = part.slowest_input;
 }
 

@@ -7,14 +7,17 @@ const mostBins = 72;
  * @param {Sweep} sweep
  */
 function binsOf(sweep) {
-  const span = sweep.most - sweep.least + 1;
-  const width = Math.ceil(span / mostBins);
+  // Large counts come rounded down to a multiple of this; see model/cycle_histogram.h.
+  const step = sweep.most < 4096 ? 1 : 2 ** (Math.floor(Math.log2(sweep.most)) - 9);
+  const start = sweep.least - (sweep.least % step);
+  const span = sweep.most - start + 1;
+  const width = Math.ceil(span / mostBins / step) * step;
   const bins = Array.from({ length: Math.ceil(span / width) }, (_, at) => {
-    const from = sweep.least + at * width;
-    return { from, to: Math.min(from + width - 1, sweep.most), inputs: 0 };
+    const from = start + at * width;
+    return { from: Math.max(from, sweep.least), to: Math.min(from + width - 1, sweep.most), inputs: 0 };
   });
   for (const [cycles, inputs] of sweep.histogram) {
-    const bin = bins[Math.floor((cycles - sweep.least) / width)];
+    const bin = bins[Math.floor((cycles - start) / width)];
     if (bin) bin.inputs += inputs;
   }
   return bins;
