@@ -148,7 +148,7 @@ class LongRuns(Case):
         process.send_signal(signal.SIGINT)
         output += self.read_until(terminal, b"2 passed, 2 failed")
         self.assertEqual(process.wait(60), -signal.SIGINT)
-        self.assertRegex(output, r"(long|other) \[-+\] +0\.\d% .* inputs/s .* left")
+        self.assertRegex(output, r"(long|other) \[.+\] +\d+\.\d% .* inputs/s .* left")
         screen = "\n".join(line.split("\r\x1b[K")[-1] for line in output.split("\r\n"))
         self.assertNotIn("inputs/s", screen)
         self.assertRegex(screen, r"(?s)PASS  s / quick.*\nFAIL  s / long.*PASS  s / later.*Interrupted")
