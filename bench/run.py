@@ -10,6 +10,7 @@ from pathlib import Path
 from banks import report_banks
 from catalog import load_workloads
 from loading import report_loading
+from mutation import report_mutation
 from process import BenchError
 from startup import report_startup
 from suites import report_suites
@@ -24,11 +25,13 @@ WATCHING = "watching"
 RACE = "race"
 BANKS = "banks"
 LOADING = "loading"
+MUTATION = "mutation"
 
 
 def main() -> None:
     workloads = load_workloads()
-    parts = [*(workload.name for workload in workloads), SUITES, SWEEPS, WATCHING, RACE, BANKS, LOADING, STARTUP]
+    features = [SUITES, SWEEPS, WATCHING, RACE, BANKS, MUTATION, LOADING, STARTUP]
+    parts = [*(workload.name for workload in workloads), *features]
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", metavar="BIN_DIR", type=Path, help="the folder that holds test65")
@@ -68,6 +71,8 @@ def main() -> None:
                 report_race(test65, workloads[0], images, Path(scratch), options.runs)
             if BANKS in selected:
                 report_banks(test65, workloads[0], images, Path(scratch), options.runs)
+            if MUTATION in selected:
+                report_mutation(test65, workloads[0], images, Path(scratch), options.runs)
             if LOADING in selected:
                 report_loading(test65, Path(scratch), options.runs)
             if STARTUP in selected:

@@ -87,18 +87,21 @@ test65_library(run USES backend insight PRIVATE Threads::Threads
                        investigation.cpp ordered_results.cpp race.cpp register_use.cpp row_report.cpp runner.cpp
                        merge.cpp seat.cpp sharding.cpp test_run.cpp
                        sweep/input.cpp sweep/search.cpp sweep/sweep.cpp sweep/worker.cpp
+                       mutation/equivalence.cpp mutation/homes.cpp mutation/mutate.cpp mutation/operators.cpp
+                       mutation/reach.cpp mutation/symbolic_core.cpp mutation/targets.cpp mutation/trial.cpp
                        diff/case_generator.cpp diff/case_runner.cpp
                        exec/exec.cpp exec/guest_files.cpp exec/llvm_mos_ports.cpp exec/sim65_calls.cpp
                        trace/trace_filter.cpp trace/trace_writer.cpp trace/tracer.cpp)
 
 test65_library(report USES model PRIVATE ${TEST65_PUGIXML} nlohmann_json::nlohmann_json
                SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp recorded_cases.cpp
-                       progress_bar.cpp results_file.cpp sim6502.cpp symbol_values.cpp terminal.cpp)
+                       progress_bar.cpp results_file.cpp sim6502.cpp symbol_values.cpp terminal.cpp
+                       mutation.cpp mutation_json.cpp)
 
 test65_library(cli USES formats report run PRIVATE CLI11::CLI11
                SOURCES command_text.cpp dialect.cpp diff_command.cpp engine_options.cpp exec_command.cpp
                        jit_reports.cpp merge_command.cpp parser.cpp run_command.cpp run_identity.cpp run_options.cpp
-                       shard_options.cpp signals.cpp symbols_command.cpp trace_command.cpp)
+                       mutate_command.cpp shard_options.cpp signals.cpp symbols_command.cpp trace_command.cpp)
 set_property(SOURCE cli/parser.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
 
 add_executable(test65 cli/main.cpp)

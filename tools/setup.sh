@@ -1,6 +1,6 @@
 #!/bin/sh
 # setup.sh GROUP...: makes sure that what these groups need is installed.
-# The groups are build, examples, test, clang, aarch64 and lint.
+# The groups are build, examples, test, clang, aarch64, lint and schemas.
 # On Debian and Ubuntu it installs what is missing. Elsewhere it names missing programs, and CMake names libraries.
 set -eu
 
@@ -13,6 +13,7 @@ needs() {
     clang) echo clang:clang++ ;;
     aarch64) echo g++-aarch64-linux-gnu:aarch64-linux-gnu-g++ qemu-user:qemu-aarch64 ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy python3:python3 ;;
+    schemas) echo npm:npm ;;
     *) echo "setup.sh: unknown group $1" >&2 && exit 2 ;;
   esac
 }

@@ -9,6 +9,7 @@
 #include "cpu/disassembler.h"
 #include "cpu/interpreter.h"
 #include "lanes/sweeper.h"
+#include "model/patch.h"
 #include "model/plan.h"
 
 namespace test65::backend {
@@ -153,6 +154,9 @@ class Backend {
   virtual void start_fresh(const model::MachineSetup& setup) = 0;
   /// The machine as the last test left it, with the loads redone and the cycle count at zero.
   virtual void carry_over(const model::MachineSetup& setup) = 0;
+
+  /// For the machines that start fresh from now on, in place of any earlier patches.
+  virtual void patch(std::vector<model::Patch> patches) = 0;
 
   /// Lasts until the next test starts, and must outlive it.
   virtual void record(Recording& recording) = 0;

@@ -57,6 +57,15 @@ std::string selection_options(const model::Selection& selection) {
          (selection.full_id.empty() ? "" : one("--id", selection.full_id));
 }
 
+Diagnostic nothing_selected(const Invocation& invocation, const RunCommand& command) {
+  const bool is_filtered = !command.reading.selection.is_everything();
+  // Real scripts pass one filter to sim6502 for each file in turn.
+  return {.trouble = invocation.dialect == Dialect::sim6502 ? Trouble::warning : Trouble::input,
+          .message = is_filtered ? "no test matches" + selection_options(command.reading.selection)
+                                 : format("there are no tests in {}", join(command.paths, ", ")),
+          .help = is_filtered ? "`--list` without a filter prints the ids" : ""};
+}
+
 std::string rerun_command(const Invocation& invocation, const RunCommand& command, const model::TestResult& result) {
   const formats::ReadingOptions& reading = command.reading;
   const std::string program = shell_word(invocation.program);

@@ -9,6 +9,7 @@ namespace test65::cli {
 
 int run_command(Invocation& invocation);
 int merge_command(Invocation& invocation);
+int mutate_command(Invocation& invocation);
 int exec_command(Invocation& invocation);
 int diff_command(Invocation& invocation);
 int trace_command(Invocation& invocation);

@@ -11,8 +11,9 @@ namespace test65::cli {
 namespace {
 
 using Command = int (*)(Invocation&);
-constexpr Choices<Command, 6> commands = {{{"run", run_command},
+constexpr Choices<Command, 7> commands = {{{"run", run_command},
                                            {"merge", merge_command},
+                                           {"mutate", mutate_command},
                                            {"exec", exec_command},
                                            {"diff", diff_command},
                                            {"trace", trace_command},

@@ -26,7 +26,8 @@ class TestRunCommand {
   int run() {
     Diagnostics& diagnostics = reading_.diagnostics;
     formats::read_test_files(command_.paths, reading_);
-    if (!diagnostics.has_errors() && reading_.plan.test_count() == 0) diagnostics.add(nothing_selected());
+    if (!diagnostics.has_errors() && reading_.plan.test_count() == 0)
+      diagnostics.add(nothing_selected(invocation_, command_));
     if (!diagnostics.has_errors()) prepare_coverage();
     if (const int status = invocation_.complain(diagnostics.in_order()); status != 0) return status;
     prepare_shard();
@@ -36,15 +37,6 @@ class TestRunCommand {
   }
 
  private:
-  Diagnostic nothing_selected() const {
-    const bool is_filtered = !command_.reading.selection.is_everything();
-    // Real scripts pass one filter to sim6502 for each file in turn.
-    return {.trouble = invocation_.dialect == Dialect::sim6502 ? Trouble::warning : Trouble::input,
-            .message = is_filtered ? "no test matches" + selection_options(command_.reading.selection)
-                                   : format("there are no tests in {}", join(command_.paths, ", ")),
-            .help = is_filtered ? "`--list` without a filter prints the ids" : ""};
-  }
-
   void warn(std::string message) {
     reading_.diagnostics.add({.trouble = Trouble::warning, .message = std::move(message)});
   }

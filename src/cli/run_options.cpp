@@ -34,29 +34,24 @@ Bytes ram_filled_with(std::string_view fill) {
   return ram;
 }
 
-/// Those that mean the same under every name.
-void add_common_options(Parser& parser, RunCommand& command) {
+}  // namespace
+
+void add_test_options(Parser& parser, RunCommand& command) {
   model::Selection& selection = command.reading.selection;
   parser.option("--filter", "GLOB", "Run the tests whose ids match (* and ?)", add_one_to(selection.globs));
   parser.option("--filter-tag", "A,B", "Run the tests that have one of these tags", add_each_to(selection.tags));
   parser.option("--exclude-tag", "A,B", "Leave out the tests that have one of these tags",
                 add_each_to(selection.excluded_tags));
-  parser.flag("--list", command.lists_ids, "Print the selected ids and run nothing");
   parser.text("--symbols", "FILE", command.reading.symbols, "The debug file, for scenarios and procedures");
   parser.text("--image", "FILE", command.reading.image, "Their image, in place of the one that it names");
   parser.flag("--mapper", command.reading.uses_mapper, "Give their NES image its mapper, in place of fixed banks");
   parser.option("--check", "A,B", "Turn on these memory checks for every test",
                 [&](const std::string& names) { command.reading.checks |= formats::parse_checks(names); });
   parser.flag("--strict-mmio", command.strict_mmio, "The same as --check mmio");
-  parser.flag("--unhandled-report", command.reading.lists_unhandled_io,
-              "List accesses to I/O that a test does not name");
   parser.option("--ram-fill", "FILL", "Start RAM as a BYTE, random or random:SEED", [&](const std::string& fill) {
     command.run.sim.ram_fill = ram_filled_with(fill);
     command.ram_fill = fill;
   });
-  command.reports.add_to(parser);
-  command.sharding.add_to(parser);
-  parser.flag("--fail-fast", command.run.fail_fast, "Stop at the first failure");
   parser.flag("--shared-state", command.run.shared_state, "Run each suite's tests in order on one machine");
   parser.number("-j,--jobs", "N", command.run.threads, {0, max_threads}, "Threads (default: one for each core)");
   command.engine.add_to(parser);
@@ -68,6 +63,19 @@ void settle_common_options(const Parser& parser, RunCommand& command) {
   if (command.strict_mmio) command.reading.checks.set(formats::check_mmio);
   // Which shard a test is in depends on its statements.
   command.reading.names_only = command.lists_ids && command.sharding.shard.is_whole();
+}
+
+namespace {
+
+/// Those that mean the same under every name.
+void add_common_options(Parser& parser, RunCommand& command) {
+  add_test_options(parser, command);
+  parser.flag("--list", command.lists_ids, "Print the selected ids and run nothing");
+  parser.flag("--unhandled-report", command.reading.lists_unhandled_io,
+              "List accesses to I/O that a test does not name");
+  command.reports.add_to(parser);
+  command.sharding.add_to(parser);
+  parser.flag("--fail-fast", command.run.fail_fast, "Stop at the first failure");
 }
 
 /// Those that test65 has in common with sim6502.
@@ -83,6 +91,7 @@ void parse_own(std::span<const std::string> arguments, RunCommand& command) {
   Parser parser("test65",
                 "test65 [run] [OPTIONS] [PATH...]   Run the tests in these files and folders\n"
                 "test65 merge RESULT.json...        Join the results of shards\n"
+                "test65 mutate [OPTIONS] [PATH...]  Find the faults that the tests would miss\n"
                 "test65 exec [OPTIONS] PROGRAM      Run a whole program\n"
                 "test65 trace FILE [OPTIONS]        Narrow a trace file\n"
                 "test65 symbols FILE [NAME...]      Show what a symbol file says\n"

@@ -34,6 +34,10 @@ struct RunCommand {
   std::string covered_segments;
 };
 
+/// Those that say which tests run, and how. They need settling once they are parsed.
+void add_test_options(Parser& parser, RunCommand& command);
+void settle_common_options(const Parser& parser, RunCommand& command);
+
 /// Settles the invocation's dialect. Throws as Parser::parse does.
 RunCommand parse_run_command(Invocation& invocation);
 

@@ -37,6 +37,10 @@ bool contains(const List& list, const Item& item) {
   return std::ranges::find(list, item) != list.end();
 }
 
+bool holds_code_at(const auto& region, std::uint16_t address) {
+  return region.code_pages[address / cpu::page_size] && contains(region.assumptions.code, address);
+}
+
 std::size_t held_span(std::uint16_t address) { return address == stack_start ? cpu::page_size : 1; }
 
 }  // namespace
@@ -346,6 +350,15 @@ void Jit::code_changed(std::uint16_t address) {
   retire_code_at(address);
 }
 
+void Jit::code_replaced(std::uint16_t address) {
+  retire_if([&](const Compiled& region) {
+    if (!holds_code_at(region, address)) return false;
+    // The new code may run too briefly to be worth compiling.
+    for (const std::uint16_t at : region.assumptions.code) heat_.arrivals[at] = 0;
+    return true;
+  });
+}
+
 bool Jit::held_byte_written(std::uint16_t address) {
   if (!is_running_) return false;
   if (address / cpu::page_size == stack_page) address = stack_start;
@@ -413,9 +426,7 @@ void Jit::retire_if(Predicate is_stale) {
 }
 
 void Jit::retire_code_at(std::uint16_t address) {
-  retire_if([&](const Compiled& region) {
-    return region.code_pages[address / cpu::page_size] && contains(region.assumptions.code, address);
-  });
+  retire_if([&](const Compiled& region) { return holds_code_at(region, address); });
 }
 
 void Jit::retire_all() {

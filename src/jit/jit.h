@@ -43,6 +43,8 @@ class Jit {
   void traps_removed() { may_have_stale_marks_ = true; }
   void data_write_traps_changed();
   void code_changed(std::uint16_t address);
+  /// Not by the program, so the byte is not expected to change again.
+  void code_replaced(std::uint16_t address);
   /// For a write to a byte that has a held trap. True if compiled code made it, and must not go on.
   bool held_byte_written(std::uint16_t address);
 

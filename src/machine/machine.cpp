@@ -57,6 +57,17 @@ void Machine::load(std::uint16_t address, std::span<const std::uint8_t> bytes) {
   }
 }
 
+void Machine::reload(std::uint16_t address, std::uint8_t byte) {
+  if (address < state_->first_plain_ram) return;
+  forget_code_at(address);
+  state_->ram[address] = byte;
+  load(address, {&byte, 1});
+}
+
+void Machine::forget_code_at(std::uint16_t address) {
+  if (jit::Jit* jit = engine_.jit()) jit->code_replaced(address);
+}
+
 void Machine::reset() {
   restore_memory({});
   restore_traps();

@@ -77,6 +77,10 @@ class Machine final : private cpu::TrapHandler {
   /// Puts bytes into RAM, whatever hides it, and into what `reset` goes back to.
   void load(std::uint16_t address, std::span<const std::uint8_t> bytes);
 
+  /// Between tests, these change the program for good. The JIT does not take it for one that modifies itself.
+  void reload(std::uint16_t address, std::uint8_t byte);
+  void forget_code_at(std::uint16_t address);
+
   /// For a board that has a ROM chip at that address.
   void load_rom(std::uint16_t address, std::span<const std::uint8_t> bytes) { map_->load_rom(address, bytes); }
 

@@ -55,7 +55,9 @@ struct MutationResults {
   std::size_t caught() const { return count(MutantStatus::killed) + count(MutantStatus::timed_out); }
   std::size_t scored() const { return mutants.size() - count(MutantStatus::equivalent); }
   /// In percent.
-  double score() const { return scored() == 0 ? 0 : 100 * static_cast<double>(caught()) / static_cast<double>(scored()); }
+  double score() const {
+    return scored() == 0 ? 0 : 100 * static_cast<double>(caught()) / static_cast<double>(scored());
+  }
 
   /// In the order of the program, so those of one instruction are together.
   std::vector<Mutant> mutants{};

@@ -63,16 +63,19 @@ std::string survivor_lines(const model::MutationResults& results, const Console&
 std::string summary(const model::MutationResults& results, const Console& console) {
   std::string text;
   if (results.library_instructions > 0) {
- text += format("Left out {} with no source on disk; --routine takes them in.\n", counted(results.library_instructions, "instruction"));
-}
+    text += format("Left out {} with no source on disk; --routine takes them in.\n",
+                   counted(results.library_instructions, "instruction"));
+  }
   if (const std::size_t count = results.count(Status::equivalent); count > 0)
-    text += format("Left out {} that provably {} nothing.\n", counted(count, "mutant"), count == 1 ? "changes" : "change");
+    text +=
+        format("Left out {} that provably {} nothing.\n", counted(count, "mutant"), count == 1 ? "changes" : "change");
   if (results.untried > 0) text += format("Interrupted, with {} not tried.\n", counted(results.untried, "mutant"));
   const std::size_t timed_out = results.count(Status::timed_out);
-  const std::string line = format(
-      "Score {}: {} of {} caught{}, {} survived, {} not reached", score_text(results), with_commas(results.caught()),
-      counted(results.scored(), "mutant"), timed_out > 0 ? format(" ({} by the cycle limit)", with_commas(timed_out)) : "",
-      with_commas(results.count(Status::survived)), with_commas(results.count(Status::not_reached)));
+  const std::string line =
+      format("Score {}: {} of {} caught{}, {} survived, {} not reached", score_text(results),
+             with_commas(results.caught()), counted(results.scored(), "mutant"),
+             timed_out > 0 ? format(" ({} by the cycle limit)", with_commas(timed_out)) : "",
+             with_commas(results.count(Status::survived)), with_commas(results.count(Status::not_reached)));
   const bool is_perfect = results.caught() == results.scored() && results.untried == 0;
   return text + console.styled(is_perfect ? Style::good : Style::caution, line) + "\n";
 }

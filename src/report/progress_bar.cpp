@@ -41,9 +41,10 @@ std::string line_for(const model::SweepProgress& progress, std::size_t columns) 
   const double share = static_cast<double>(progress.done) / static_cast<double>(progress.total);
   const std::string bar(static_cast<std::size_t>(share * bar_width), '#');
   const std::string figures =
-      format(" [{:-<{}}] {:4.1f}%  {} inputs/s  {} left", bar, bar_width, 100 * share,
-             rate_text(static_cast<double>(progress.done) / progress.seconds), time_text(progress.seconds_left()));
-  const std::string name = printable(progress.test->full_id());
+      format(" [{:-<{}}] {:4.1f}%  {} {}/s  {} left", bar, bar_width, 100 * share,
+             rate_text(static_cast<double>(progress.done) / progress.seconds),
+             progress.test != nullptr ? "inputs" : "mutants", time_text(progress.seconds_left()));
+  const std::string name = progress.test != nullptr ? printable(progress.test->full_id()) : "mutating";
   return std::string(cut_to(name, columns - std::min(columns, figures.size()))).append(cut_to(figures, columns));
 }
 

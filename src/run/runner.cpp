@@ -15,19 +15,6 @@ using Clock = std::chrono::steady_clock;
 /// A run that is over sooner than this is not worth a second machine.
 constexpr std::chrono::microseconds helper_delay(1000);
 
-std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state, std::span<SweepEnding> sweep_endings) {
-  std::vector<Job> jobs;
-  std::size_t number = 0;
-  for (const model::Suite& suite : plan.suites) {
-    const std::size_t length = shared_state && suite.can_share_state ? suite.tests.size() : 1;
-    for (std::size_t first = 0; first < suite.tests.size(); first += length, number += length) {
-      jobs.push_back(
-          {&suite, std::span(suite.tests).subspan(first, length), number, sweep_endings.subspan(number, length)});
-    }
-  }
-  return jobs;
-}
-
 class Runner {
  public:
   Runner(const model::Plan& plan, const RunOptions& options, model::ResultSinks sinks)

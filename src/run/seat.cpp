@@ -4,6 +4,19 @@
 
 namespace test65::run {
 
+std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state, std::span<SweepEnding> sweep_endings) {
+  std::vector<Job> jobs;
+  std::size_t number = 0;
+  for (const model::Suite& suite : plan.suites) {
+    const std::size_t length = shared_state && suite.can_share_state ? suite.tests.size() : 1;
+    for (std::size_t first = 0; first < suite.tests.size(); first += length, number += length) {
+      jobs.push_back(
+          {&suite, std::span(suite.tests).subspan(first, length), number, sweep_endings.subspan(number, length)});
+    }
+  }
+  return jobs;
+}
+
 Attempt Seat::run(const Job& job, std::size_t index, RunMode mode) {
   bool is_fresh = job_ != &job || next_ > index;
   if (is_fresh) next_ = 0;

@@ -13,6 +13,9 @@ struct Job {
   std::span<SweepEnding> sweep_endings;
 };
 
+/// `sweep_endings` has one for each test.
+std::vector<Job> make_jobs(const model::Plan& plan, bool shared_state, std::span<SweepEnding> sweep_endings);
+
 /// A back end, and how far into a job it is.
 class Seat {
  public:
@@ -20,6 +23,11 @@ class Seat {
 
   /// Runs a test, after those before it in its job that this machine has not run.
   Attempt run(const Job& job, std::size_t index, RunMode mode = {});
+
+  void patch(std::vector<model::Patch> patches) {
+    backend_->patch(std::move(patches));
+    job_ = nullptr;
+  }
 
   cpu::Variant variant() const { return backend_->variant(); }
 

@@ -9,7 +9,7 @@ from harness import ROOT, Case
 VALIDATE = """
 const Ajv = require("ajv");
 const {schema, documents} = JSON.parse(require("fs").readFileSync(0, "utf8"));
-const validate = new Ajv({strictTypes: false}).compile(schema);
+const validate = new Ajv({strictTypes: false, formats: {uri: true}}).compile(schema);
 console.log(JSON.stringify(documents.map((document) => validate(document))));
 """
 
@@ -17,8 +17,8 @@ console.log(JSON.stringify(documents.map((document) => validate(document))));
 WRONG_IN_FORM = {"bad-mistyped-key.test.json", "bad-value-range.test.json"}
 
 
-def are_valid(documents):
-    schema = json.loads((ROOT / "schema/scenario.schema.json").read_text())
+def are_valid(documents, path=ROOT / "schema/scenario.schema.json"):
+    schema = json.loads(path.read_text())
     environment = {**os.environ, "NODE_PATH": os.environ.get("NODE_PATH", "") + os.pathsep + "/usr/share/nodejs"}
     request = json.dumps({"schema": schema, "documents": documents})
     return json.loads(subprocess.check_output(["node", "-e", VALIDATE], input=request, text=True, env=environment))

@@ -2,6 +2,7 @@
 
 #include "backend/sim/checkpoint.h"
 #include "backend/sim/lane_start.h"
+#include "backend/sim/patcher.h"
 #include "backend/sim/sim_call.h"
 
 namespace test65::backend {
@@ -34,7 +35,9 @@ class Sim final : public Backend {
       machine_->reset();
     } else {
       hand_in_measurements();
-      machine_.emplace(hardware_of(setup), settings_.engine);
+      machine::Hardware hardware = hardware_of(setup);
+      if (patcher_ && hardware.cartridge) hardware.cartridge->rom = patcher_->rom_of(*setup.cartridge);
+      machine_.emplace(hardware, settings_.engine);
       machine_->state().pauses_when_stuck = setup.rules.forbids_endless_jump;
       fill_ram(setup.system);
       monitor_.emplace(*machine_);
@@ -53,6 +56,14 @@ class Sim final : public Backend {
     machine_->state().cycles = 0;
     load(setup);
     forget_test(true);
+  }
+
+  void patch(std::vector<model::Patch> patches) override {
+    if (!patcher_) {
+      patcher_.emplace();
+      resets_to_setup_ = false;
+    }
+    patcher_->set(std::move(patches), machine_ && resets_to_setup_ ? &*machine_ : nullptr, setup_);
   }
 
   void record(Recording& recording) override { recording_ = &recording; }
@@ -149,7 +160,10 @@ class Sim final : public Backend {
     setup_ = &setup;
     monitor_->set_rules(setup.rules);
     for (const auto& rom : setup.roms) machine_->load_rom(rom->address, rom->bytes);
-    for (const auto& image : setup.loads) machine_->load(image->address, image->bytes);
+    for (const auto& image : setup.loads) {
+      patcher_ ? machine_->load(image->address, patcher_->patched(image->bytes))
+               : machine_->load(image->address, image->bytes);
+    }
   }
 
   void forget_test(bool keeps_memory) {
@@ -172,6 +186,7 @@ class Sim final : public Backend {
   SimSettings settings_;
   const std::atomic<bool>& cancelled_;
   model::PlanMeasurements* measurements_;
+  std::optional<Patcher> patcher_;
   std::optional<machine::Machine> machine_;
   std::optional<Monitor> monitor_;
   const model::MachineSetup* setup_ = nullptr;

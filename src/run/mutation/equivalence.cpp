@@ -1,8 +1,6 @@
 #include "run/mutation/equivalence.h"
 
-#include <optional>
-
-#include "cpu/instructions.h"
+#include "insight/code_finder.h"
 #include "model/machine_setup.h"
 #include "run/mutation/symbolic_core.h"
 
@@ -11,20 +9,20 @@ namespace {
 
 using cpu::Mode;
 using cpu::Op;
+using insight::operand_of;
+using insight::target_of;
 
 constexpr std::size_t max_steps_before = 16;
 /// Over all paths.
 constexpr int max_steps_after = 64;
 
-std::size_t operand_of(const cpu::Instruction& row, const cpu::Encoded& instruction) {
-  return instruction.bytes[1] + (row.length() == 3 ? std::size_t{instruction.bytes[2]} << 8 : 0);
+bool stores(const cpu::Instruction& row) {
+  return (cpu::writes_operand(row.op) || cpu::modifies_operand(row.op)) && row.mode != Mode::acc;
 }
 
-std::optional<std::size_t> target_of(const cpu::Instruction& row, const cpu::Encoded& instruction) {
-  if (cpu::is_branch(row.op))
-    return cpu::branch_target(instruction.address + row.length(), instruction.bytes[row.length() - 1]);
-  if (cpu::transfers_control(row.op) && row.mode == Mode::abs) return operand_of(row, instruction);
-  return std::nullopt;
+bool may_reach_mapper(const cpu::Instruction& row, const cpu::Encoded& instruction) {
+  return row.mode == Mode::izx || row.mode == Mode::izy ||
+         operand_of(row, instruction).value_or(0) + 0xFFU >= model::nes_cartridge_ram.begin;
 }
 
 /// For the path on which `condition` came out as `value`.
@@ -53,8 +51,7 @@ void EquivalenceProver::add(const cpu::Encoded& instruction, bool has_label) {
   instructions_.emplace(std::pair(instruction.bank, instruction.address), instruction);
   if (has_label) entries_.insert(instruction.address);
   if (const auto target = target_of(row, instruction)) entries_.insert(*target);
-  if ((cpu::writes_operand(row.op) || cpu::modifies_operand(row.op)) && row.mode != Mode::acc)
-    stored_to_.insert(operand_of(row, instruction));
+  if (const auto operand = operand_of(row, instruction); operand && stores(row)) stored_to_.insert(*operand);
 }
 
 /// Null unless it is known, stays as it is, and leads to known places with a known D.
@@ -62,12 +59,11 @@ const cpu::Encoded* EquivalenceProver::plain_instruction_at(std::size_t address,
   if (instructions_.count({bank, address}) != 1) return nullptr;
   const cpu::Encoded& instruction = instructions_.find({bank, address})->second;
   const cpu::Instruction& row = row_of(instruction);
-  const bool is_patched = stored_to_.lower_bound(address) != stored_to_.lower_bound(address + row.length());
+  // Code in zero page is there to be patched.
+  const bool is_patched = address < cpu::page_size || stored_to_.lower_bound(address) != stored_to_.lower_bound(address + row.length());
   const bool leaves = row.op == Op::jsr || (cpu::transfers_control(row.op) && !target_of(row, instruction));
   // A store to a mapper can take the next instruction's bank away.
-  const bool may_switch_banks = bank != cpu::ram_bank && (cpu::writes_operand(row.op) || cpu::modifies_operand(row.op)) &&
-                                row.mode != Mode::acc &&
-                                (row.mode == Mode::izx || row.mode == Mode::izy || operand_of(row, instruction) + 0xFF >= model::nes_cartridge_ram.begin);
+  const bool may_switch_banks = bank != cpu::ram_bank && stores(row) && may_reach_mapper(row, instruction);
   return is_patched || leaves || may_switch_banks || row.op == Op::plp ? nullptr : &instruction;
 }
 
@@ -82,7 +78,7 @@ std::vector<const cpu::Encoded*> EquivalenceProver::only_way_to(const cpu::Encod
     const cpu::Instruction& row = row_of(*before);
     // An entry inside an instruction, as after a BIT that skips, also comes out here.
     const bool hides_entry = entries_.upper_bound(before->address) != entries_.lower_bound(address);
-    if (before->address + row.length() != address || row.op == Op::jmp || row.op == Op::bra || hides_entry) break;
+    if (before->address + row.length() != address || !insight::goes_on(row.op) || hides_entry) break;
     way.push_back(before);
     address = before->address;
   }

@@ -53,7 +53,8 @@ std::vector<model::Patch> HomeFinder::homes_of(const insight::MappedInstruction&
   } else if (const program::Image* image = setup_.load_at(address); image != nullptr && bank == cpu::ram_bank) {
     homes.push_back({&image->bytes, std::size_t{address} - image->address});
   }
-  std::erase_if(homes, [&](const model::Patch& home) { return home.offset + instruction.length > home.source->size(); });
+  std::erase_if(homes,
+                [&](const model::Patch& home) { return home.offset + instruction.length > home.source->size(); });
   return homes;
 }
 

@@ -113,18 +113,21 @@ class Campaign {
   Status status_of(Candidate& candidate, const MutationTargets& targets, TrialSeats& seats) const {
     const std::vector<const LimitedJob*>& jobs = jobs_that_reach_[candidate.target];
     for (const LimitedJob* job : jobs) {
-      const auto failure = seats.run(*job, targets.patches(candidate.target, candidate.mutation.bytes, job->original()));
+      const auto failure =
+          seats.run(*job, targets.patches(candidate.target, candidate.mutation.bytes, job->original()));
       if (!failure) continue;
       candidate.killing_test = job->original().first_number + failure->index;
       return failure->passed_limit ? Status::timed_out : Status::killed;
     }
     const MutationTargets::Target& target = targets[candidate.target];
-    if (target.prover->proves_same(target.instruction, mutated(target.instruction, candidate.mutation))) return Status::equivalent;
+    if (target.prover->proves_same(target.instruction, mutated(target.instruction, candidate.mutation)))
+      return Status::equivalent;
     return jobs.empty() ? Status::not_reached : Status::survived;
   }
 
   model::MutationResults results(const MutationTargets& targets) const {
-    model::MutationResults results{.sources = targets.sources(), .library_instructions = targets.library_instructions()};
+    model::MutationResults results{.sources = targets.sources(),
+                                   .library_instructions = targets.library_instructions()};
     for (const model::Suite& suite : plan_.suites) {
       for (const model::Test& test : suite.tests) results.tests.push_back({suite.path, suite.name_of(test)});
     }

@@ -23,16 +23,16 @@ struct Swap {
 };
 
 constexpr auto swaps = std::to_array<Swap>({
-    {branch_sense, bcc, bcs},      {branch_sense, beq, bne},      {branch_sense, bmi, bpl},
-    {branch_sense, bvc, bvs},      {branch_sense, bbr, bbs},      {carry_set_up, clc, sec},
-    {register_swapped, lda, ldx},  {register_swapped, ldx, ldy},  {register_swapped, sta, stx},
-    {register_swapped, stx, sty},  {register_swapped, cmp, cpx},  {register_swapped, cpx, cpy},
-    {register_swapped, inx, iny},  {register_swapped, dex, dey},  {register_swapped, tax, tay},
-    {register_swapped, txa, tya},  {register_swapped, phx, phy},  {register_swapped, plx, ply},
+    {branch_sense, bcc, bcs},      {branch_sense, beq, bne},       {branch_sense, bmi, bpl},
+    {branch_sense, bvc, bvs},      {branch_sense, bbr, bbs},       {carry_set_up, clc, sec},
+    {register_swapped, lda, ldx},  {register_swapped, ldx, ldy},   {register_swapped, sta, stx},
+    {register_swapped, stx, sty},  {register_swapped, cmp, cpx},   {register_swapped, cpx, cpy},
+    {register_swapped, inx, iny},  {register_swapped, dex, dey},   {register_swapped, tax, tay},
+    {register_swapped, txa, tya},  {register_swapped, phx, phy},   {register_swapped, plx, ply},
     {operation_swapped, adc, sbc}, {operation_swapped, and_, ora}, {operation_swapped, ora, eor},
-    {operation_swapped, asl, lsr}, {operation_swapped, rol, ror}, {operation_swapped, asl, rol},
-    {operation_swapped, lsr, ror}, {operation_swapped, inc, dec}, {operation_swapped, inx, dex},
-    {operation_swapped, iny, dey}, {operation_swapped, cld, sed}, {operation_swapped, cli, sei},
+    {operation_swapped, asl, lsr}, {operation_swapped, rol, ror},  {operation_swapped, asl, rol},
+    {operation_swapped, lsr, ror}, {operation_swapped, inc, dec},  {operation_swapped, inx, dex},
+    {operation_swapped, iny, dey}, {operation_swapped, cld, sed},  {operation_swapped, cli, sei},
     {operation_swapped, trb, tsb}, {operation_swapped, rmb, smb},
 });
 

@@ -114,7 +114,9 @@ class SymbolicCore {
   Byte fetch(unsigned offset) const { return byte(instruction_.bytes[offset]); }
   Word address_of(unsigned offset) const { return word(instruction_.address + offset); }
   Byte read(Word address, cpu::Purpose purpose);
-  void write(Word address, Byte value, cpu::Purpose /*purpose*/) { effects_.accesses.push_back({address, value, true}); }
+  void write(Word address, Byte value, cpu::Purpose /*purpose*/) {
+    effects_.accesses.push_back({address, value, true});
+  }
   void spend(unsigned cycles) { effects_.cycles += cycles; }
   void spend_if_page_crossed(Word base, Byte offset) {
     effects_.crosses_page = add_with_carry(low(base), offset, bit(false)).carry;
