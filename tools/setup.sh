@@ -1,6 +1,7 @@
 #!/bin/sh
 # setup.sh GROUP...: makes sure that what these groups need is installed.
-# The groups are build, examples, test, browser, clang, aarch64 and lint. After lint, `setup.sh script-lint` adds to it.
+# The groups are build, examples, test, browser, clang, aarch64, lint and schemas.
+# After lint, `setup.sh script-lint` installs ESLint and tsc.
 # On Debian and Ubuntu it installs what is missing. Elsewhere it names missing programs, and CMake names libraries.
 set -eu
 
@@ -14,6 +15,7 @@ needs() {
     clang) echo clang:clang++ ;;
     aarch64) echo g++-aarch64-linux-gnu:aarch64-linux-gnu-g++ qemu-user:qemu-aarch64 ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy python3:python3 nodejs:node npm:npm ;;
+    schemas) echo npm:npm ;;
     *) echo "setup.sh: unknown group $1" >&2 && exit 2 ;;
   esac
 }
