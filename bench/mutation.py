@@ -24,7 +24,9 @@ def report_mutation(test65: Path, yardstick: Workload, images: Path, scratch: Pa
     for makefile in sorted(examples.glob("*/Makefile")):
         folder = makefile.parent
         run(["make", "-s", "-C", folder, "TEST65=true"])
-        best = min((run([test65, "mutate", "-q", "-j1", folder]) for _ in range(runs)), key=lambda done: done.cpu_seconds)
+        best = min(
+            (run([test65, "mutate", "-q", "-j1", folder]) for _ in range(runs)), key=lambda done: done.cpu_seconds
+        )
         counts = re.search(r"(\d+) of \d+ mutants caught.*, (\d+) survived", best.stdout)
         if counts is None:
             raise BenchError(f"the report on {folder.name} gives no score")

@@ -1,6 +1,8 @@
 #include "cli/baseline_options.h"
 #include "cli/commands.h"
 #include "cli/engine_options.h"
+#include "cli/html_options.h"
+#include "cli/insight_options.h"
 #include "cli/report_options.h"
 #include "run/merge.h"
 
@@ -14,12 +16,16 @@ int merge_command(Invocation& invocation) {
                 "  test65 merge 1.json 2.json --junit all.xml\n\n"
                 "Exit status: 0 all passed, 1 a test failed, 2 a shard is missing, repeated or from another run.");
   ReportOptions reports;
+  HtmlOptions html;
   BaselineOptions baselines;
+  InsightOptions insight;
   bool quiet = false;
   bool fail_fast = false;
   EngineOptions engine;
   reports.add_to(parser);
+  html.add_to(parser);
   baselines.add_to(parser);
+  insight.add_to(parser);
   parser.flag("-q,--quiet", quiet, "Print only failures and the totals");
   parser.flag("--fail-fast", fail_fast, "Stop at the first failure");
   engine.add_engine_to(parser, "");
@@ -29,6 +35,7 @@ int merge_command(Invocation& invocation) {
 
   std::vector<model::StoredRun> shards(paths.size());
   std::ranges::transform(paths, shards.begin(), report::read_results_file);
+  for (const model::StoredRun& shard : shards) insight.require_measurements_in(shard);
   model::StoredRun whole = run::merge_shards(std::move(shards), fail_fast);
   for (auto& [number, entry] : whole.entries) {
     if (entry.result) baselines.judge(*entry.result);
@@ -41,8 +48,17 @@ int merge_command(Invocation& invocation) {
   std::vector<std::unique_ptr<model::ResultSink>> sinks;
   baselines.add_sinks_to(sinks, whole.identity, whole.plan, quiet ? errors : out);
   sinks.push_back(std::make_unique<report::TerminalReport>(out, rerun, quiet));
-  reports.add_sinks_to(sinks, whole.identity, whole.plan, rerun);
-  return invocation.exit_status(run::replay(whole, sinks));
+  report::MeasuredSource measured;
+  if (whole.measured) measured = [&]() -> const auto& {
+      return *whole.measured;
+    };
+  reports.add_sinks_to(sinks, whole.identity, whole.plan, rerun, measured);
+  html.note_merged(whole.measured);
+  html.add_sink_to(sinks);
+  const model::Totals totals = run::replay(whole, sinks);
+  if (insight.detail()) insight.write(measured(), quiet ? nullptr : &out);
+  html.write(whole.measured ? &*whole.measured : nullptr);
+  return invocation.exit_status(totals);
 }
 
 }  // namespace test65::cli

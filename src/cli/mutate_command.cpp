@@ -71,6 +71,7 @@ class MutateCommand {
     std::string min_score = "0";
     parser.text("--min-score", "PERCENT", min_score, "Exit 1 if a smaller share of the mutants is caught");
     parser.text("--json", "FILE", json_path_, "Write a report in the mutation-testing-report-schema");
+    command_.html.add_to(parser);
     parser.flag("-q,--quiet", command_.quiet, "Print only the totals");
     add_test_options(parser, command_);
     command_.paths = parser.parse(invocation_.arguments);
@@ -87,6 +88,7 @@ class MutateCommand {
     const auto rerun = [this](const model::TestResult& result) { return rerun_command(invocation_, command_, result); };
     sinks.push_back(std::make_unique<report::TerminalReport>(out_, rerun, true));
     sinks.push_back(std::make_unique<ResultKeeper>(results));
+    command_.html.add_sink_to(sinks);
     return run::run_plan(plan, command_.run, sinks);
   }
 
@@ -101,6 +103,7 @@ class MutateCommand {
     // A file would pass for the whole.
     if (is_interrupted) return 1;
     if (!json_path_.empty()) write_whole_file(json_path_, report::mutation_json(results, test65_version()));
+    command_.html.write(nullptr, &results);
     if (results.score() >= min_score_) return 0;
     out_.write(out_.styled(report::Style::bad, format("The score is below --min-score {}", min_score_)) + "\n");
     return 1;

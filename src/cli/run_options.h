@@ -5,6 +5,8 @@
 #include "cli/baseline_options.h"
 #include "cli/dialect.h"
 #include "cli/engine_options.h"
+#include "cli/html_options.h"
+#include "cli/insight_options.h"
 #include "cli/report_options.h"
 #include "cli/shard_options.h"
 #include "cli/trace_options.h"
@@ -21,7 +23,9 @@ struct RunCommand {
   run::RunOptions run;
   ShardOptions sharding;
   ReportOptions reports;
+  HtmlOptions html;
   BaselineOptions baselines;
+  InsightOptions insight;
   /// As it was given.
   std::string ram_fill;
   bool lists_ids = false;

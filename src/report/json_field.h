@@ -2,6 +2,7 @@
 
 // Reads the JSON files that test65 wrote itself.
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/files.h"

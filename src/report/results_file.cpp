@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/excerpt.h"
 #include "report/json_field.h"
+#include "report/measured_json.h"
 
 namespace test65::report {
 namespace {
@@ -72,7 +73,8 @@ Json sweep_json(const model::SweepFigures& sweep) {
                  {"cycles_total", tally.total_cycles},
                  {"slowest_input", escape_bytes(sweep.slowest_input)},
                  {"slowest_input_number", tally.slowest}});
-  for (const auto& [cycles, inputs] : sweep.histogram) object["histogram"].push_back({{"cycles", cycles}, {"inputs", inputs}});
+  for (const auto& [cycles, inputs] : sweep.histogram)
+    object["histogram"].push_back({{"cycles", cycles}, {"inputs", inputs}});
   return object;
 }
 
@@ -102,8 +104,13 @@ Json test_json(const model::Test& test) {
 /// Each test is made into text as it comes, and gets a line of its own.
 class ResultsWriter final : public model::ResultSink {
  public:
-  ResultsWriter(Path path, model::RunIdentity identity, const model::Plan& plan, RerunCommand rerun)
-      : path_(std::move(path)), identity_(std::move(identity)), plan_(plan), rerun_(std::move(rerun)) {}
+  ResultsWriter(Path path, model::RunIdentity identity, const model::Plan& plan, RerunCommand rerun,
+                MeasuredSource measured)
+      : path_(std::move(path)),
+        identity_(std::move(identity)),
+        plan_(plan),
+        rerun_(std::move(rerun)),
+        measured_(std::move(measured)) {}
 
   void add(const TestResult& result) override {
     Json object = test_json(*result.test);
@@ -119,6 +126,7 @@ class ResultsWriter final : public model::ResultSink {
     std::string text = "{\n";
     const Json head = head_json(totals);
     for (const auto& [key, value] : head.items()) text += format("  \"{}\": {},\n", key, value.dump());
+    if (measured_) text += format("  \"measured\": {},\n", measured_json(measured_()));
     write_whole_file(path_, text + "  \"suites\": [" + suites_text() + "\n  ]\n}\n");
   }
 
@@ -168,6 +176,7 @@ class ResultsWriter final : public model::ResultSink {
   model::RunIdentity identity_;
   const model::Plan& plan_;
   RerunCommand rerun_;
+  MeasuredSource measured_;
   std::map<std::size_t, std::string> finished_tests_;
 };
 
@@ -187,6 +196,7 @@ class ResultsReader {
       run_.plan.suites.push_back({suite["name"].text(), suite["file"].text()});
       suite["tests"].for_each([&](const Field& test) { read_test(test); });
     });
+    if (const Field measured = root["measured"]; measured.is_present()) run_.measured = read_measured(measured);
     run_.link_results();
     return std::move(run_);
   }
@@ -262,7 +272,8 @@ class ResultsReader {
     sweep.tally = {inputs, field["cycles_min"].number(), field["cycles_max"].number(), field["cycles_total"].number(),
                    field["slowest_input_number"].number()};
     sweep.slowest_input = field["slowest_input"].text();
-    field["histogram"].for_each([&](const Field& bar) { sweep.histogram[bar["cycles"].number()] = bar["inputs"].number(); });
+    field["histogram"].for_each(
+        [&](const Field& bar) { sweep.histogram[bar["cycles"].number()] = bar["inputs"].number(); });
     return sweep;
   }
 
@@ -287,8 +298,9 @@ class ResultsReader {
 }  // namespace
 
 std::unique_ptr<model::ResultSink> make_results_file(Path path, model::RunIdentity identity, const model::Plan& plan,
-                                                     RerunCommand rerun) {
-  return std::make_unique<ResultsWriter>(std::move(path), std::move(identity), plan, std::move(rerun));
+                                                     RerunCommand rerun, MeasuredSource measured) {
+  return std::make_unique<ResultsWriter>(std::move(path), std::move(identity), plan, std::move(rerun),
+                                         std::move(measured));
 }
 
 model::StoredRun read_results_file(const Path& path) { return ResultsReader(path).read(); }

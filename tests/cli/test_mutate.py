@@ -205,7 +205,9 @@ class Command(Mutating):
         self.assertEqual(len({mutant["status"] for mutant in reports[0]["files"]["prog.s"]["mutants"]}), 5)
         (self.folder / "prog.s").unlink()
         reports += [self.report("t.6502"), {"files": {}}]
-        self.assertEqual(test_schema.are_valid(reports, Path(os.environ["TEST65_MUTATION_SCHEMA"])), [True, True, False])
+        self.assertEqual(
+            test_schema.are_valid(reports, Path(os.environ["TEST65_MUTATION_SCHEMA"])), [True, True, False]
+        )
 
     def test_a_terminal_has_a_bar_until_ctrl_c(self):
         self.assemble("f: " + "iny\n" * 2000 + "rts\n")

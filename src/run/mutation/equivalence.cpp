@@ -60,7 +60,8 @@ const cpu::Encoded* EquivalenceProver::plain_instruction_at(std::size_t address,
   const cpu::Encoded& instruction = instructions_.find({bank, address})->second;
   const cpu::Instruction& row = row_of(instruction);
   // Code in zero page is there to be patched.
-  const bool is_patched = address < cpu::page_size || stored_to_.lower_bound(address) != stored_to_.lower_bound(address + row.length());
+  const bool is_patched =
+      address < cpu::page_size || stored_to_.lower_bound(address) != stored_to_.lower_bound(address + row.length());
   const bool leaves = row.op == Op::jsr || (cpu::transfers_control(row.op) && !target_of(row, instruction));
   // A store to a mapper can take the next instruction's bank away.
   const bool may_switch_banks = bank != cpu::ram_bank && stores(row) && may_reach_mapper(row, instruction);
