@@ -2,24 +2,23 @@
 
 const mostBins = 72;
 
+/** @type {(one: number, other: number) => number} */
+const commonDivisor = (one, other) => (other === 0 ? one : commonDivisor(other, one % other));
+
 /**
- * Every bin spans the same whole number of cycles.
+ * Cycles often come in steps, from a loop or from rounding. Each bin has as many steps, or the chart would show a comb.
  * @param {Sweep} sweep
  */
 function binsOf(sweep) {
-  // Large counts come rounded down to a multiple of this; see model/cycle_histogram.h.
-  const step = sweep.most < 4096 ? 1 : 2 ** (Math.floor(Math.log2(sweep.most)) - 9);
-  const start = sweep.least - (sweep.least % step);
-  const span = sweep.most - start + 1;
+  const [start] = sweep.histogram[0];
+  const step = sweep.histogram.reduce((divisor, [cycles]) => commonDivisor(divisor, cycles - start), 0) || 1;
+  const span = largest(sweep.histogram, ([cycles]) => cycles) - start + 1;
   const width = Math.ceil(span / mostBins / step) * step;
   const bins = Array.from({ length: Math.ceil(span / width) }, (_, at) => {
     const from = start + at * width;
     return { from: Math.max(from, sweep.least), to: Math.min(from + width - 1, sweep.most), inputs: 0 };
   });
-  for (const [cycles, inputs] of sweep.histogram) {
-    const bin = bins[Math.floor((cycles - start) / width)];
-    if (bin) bin.inputs += inputs;
-  }
+  for (const [cycles, inputs] of sweep.histogram) bins[Math.floor((cycles - start) / width)].inputs += inputs;
   return bins;
 }
 
@@ -56,5 +55,5 @@ function histogram(sweep) {
 const sweepCard = (title, sweep) =>
   card(title, sweep.histogram.length > 0 && histogram(sweep),
     box("p.faint", `${counted(sweep.inputs, sweep.sampled ? "sampled input" : "input")}. `,
-      `Least ${commas(sweep.least)}, mean ${commas(sweep.total / sweep.inputs)}, most ${commas(sweep.most)} with `,
-      box("code", sweep.slowest)));
+      `Least ${commas(sweep.least)}, mean ${commas(sweep.total / sweep.inputs)}, most ${commas(sweep.most)}.`,
+      box("br"), "Slowest: ", box("code", sweep.slowest)));

@@ -15,13 +15,16 @@ function headline() {
     : box("h1", box("span.tinted.good", `${counted(passed, "test")} passed`), ", none failed");
 }
 
+const inWords = new Intl.NumberFormat("en-US", { notation: "compact", compactDisplay: "long" }).format;
+
 function testFigures() {
+  const cycles = sum(tests, (test) => test.cycles);
   const [passed, failed, skipped] = ["passed", "failed", "skipped"].map((verdict) => withVerdict(verdict).length);
   const inputs = sum(tests.flatMap((test) => test.sweeps ?? []), (sweep) => sweep.inputs);
   return [
     figure("Tests", commas(tests.length), `${commas(failed)} failed, ${commas(skipped)} skipped`, "#tests",
       meter(passed, passed + failed, failed > 0 ? "good.rest-failed" : "good")),
-    figure("Cycles", commas(sum(tests, (test) => test.cycles)),
+    figure("Cycles", cycles < 1e10 ? commas(cycles) : inWords(cycles),
       inputs > 0 ? `with ${counted(inputs, "sweep input")}` : "in all tests"),
   ];
 }

@@ -71,13 +71,16 @@ const lineHeight = 21;
 function listing(source) {
   const measured = new Map(source.lines.map((line) => [line.number, line]));
   const hottest = largest(source.lines, (line) => line.cycles);
-  const mutants = survivors.filter(({ file }) => file === source.path);
+  /** @type {Mutant[][]} */
+  const mutantsByLine = [];
+  for (const mutant of survivors.filter(({ file }) => file === source.path))
+    (mutantsByLine[mutant.line] ??= []).push(mutant);
   const rows = source.text.replace(/\n$/, "").split("\n").map((text, index) => {
     const number = index + 1;
     const line = measured.get(number);
     const remarks = [
       ...(line ? oneWayRemarks(line) : []),
-      ...mutants.filter((mutant) => mutant.line === number).map(survivorRemark),
+      ...(mutantsByLine[number] ?? []).map(survivorRemark),
     ];
     const tone = line?.runs === 0 ? "bad" : remarks.length > 0 ? "caution" : line ? "good" : "plain";
     const heat = `--share:${percentage(line?.cycles ?? 0, hottest)}%`;
@@ -87,7 +90,9 @@ function listing(source) {
       line?.cycles ? element("span.heat", { style: heat }, commas(line.cycles)) : box("span"),
       highlighted(text, /\.(c|h|cc|cpp)$/.test(source.path)), ...remarks);
   });
-  const whole = box(`section.card.listing.${measured.size > 0 ? "measured" : "unmeasured"}`,
+  const widestFigure = commas(Math.max(hottest, largest(source.lines, (line) => line.runs))).length;
+  const figureWidth = measured.size > 0 ? Math.max(widestFigure + 3, 10) : 0;
+  const whole = element("section.card.listing", { style: `--figure-width:${figureWidth}ch` },
     measured.size > 0 && box("div.line.heading", ...["line", "runs", "cycles"].map((title) => box("span", title))));
   // The browser lays out only the chunks that are in sight.
   for (let first = 0; first < rows.length; first += linesInChunk) {
