@@ -9,6 +9,7 @@ from pathlib import Path
 
 from banks import report_banks
 from catalog import load_workloads
+from insight import report_insight
 from loading import report_loading
 from process import BenchError
 from startup import report_startup
@@ -22,13 +23,15 @@ SUITES = "suites"
 SWEEPS = "sweeps"
 WATCHING = "watching"
 RACE = "race"
+INSIGHT = "insight"
 BANKS = "banks"
 LOADING = "loading"
 
 
 def main() -> None:
     workloads = load_workloads()
-    parts = [*(workload.name for workload in workloads), SUITES, SWEEPS, WATCHING, RACE, BANKS, LOADING, STARTUP]
+    parts = [workload.name for workload in workloads]
+    parts += [SUITES, SWEEPS, WATCHING, RACE, INSIGHT, BANKS, LOADING, STARTUP]
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", metavar="BIN_DIR", type=Path, help="the folder that holds test65")
@@ -66,6 +69,8 @@ def main() -> None:
                 report_watches(test65, workloads, images, Path(scratch), options.runs)
             if RACE in selected:
                 report_race(test65, workloads[0], images, Path(scratch), options.runs)
+            if INSIGHT in selected:
+                report_insight(test65, workloads, images, Path(scratch), options.runs)
             if BANKS in selected:
                 report_banks(test65, workloads[0], images, Path(scratch), options.runs)
             if LOADING in selected:

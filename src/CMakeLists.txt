@@ -79,9 +79,9 @@ if(NOT TEST65_SANITIZE)
   set_source_files_properties(lanes/kernels.cpp lanes/index_lanes.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()
 
-test65_library(backend USES lanes machine SOURCES sim/lane_start.cpp sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
+test65_library(backend USES insight lanes machine SOURCES sim/lane_start.cpp sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
-test65_library(run USES backend insight PRIVATE Threads::Threads
+test65_library(run USES backend PRIVATE Threads::Threads
                SOURCES assertion.cpp c64_routines.cpp c_arguments.cpp
                        call_problems.cpp coverage.cpp describer.cpp evaluator.cpp
                        investigation.cpp ordered_results.cpp race.cpp register_use.cpp row_report.cpp runner.cpp
@@ -93,12 +93,13 @@ test65_library(run USES backend insight PRIVATE Threads::Threads
 
 test65_library(report USES model PRIVATE ${TEST65_PUGIXML} nlohmann_json::nlohmann_json
                SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp recorded_cases.cpp
+                       callgrind.cpp insight_summary.cpp measured_json.cpp
                        progress_bar.cpp results_file.cpp sim6502.cpp symbol_values.cpp terminal.cpp)
 
 test65_library(cli USES formats report run PRIVATE CLI11::CLI11
                SOURCES command_text.cpp dialect.cpp diff_command.cpp engine_options.cpp exec_command.cpp
                        jit_reports.cpp merge_command.cpp parser.cpp run_command.cpp run_identity.cpp run_options.cpp
-                       shard_options.cpp signals.cpp symbols_command.cpp trace_command.cpp)
+                       insight_options.cpp shard_options.cpp signals.cpp symbols_command.cpp trace_command.cpp)
 set_property(SOURCE cli/parser.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
 
 add_executable(test65 cli/main.cpp)

@@ -39,7 +39,7 @@ if(NOT TEST65_JIT_HOST STREQUAL none)
   list(APPEND engines jit)
 endif()
 
-set(conformance_folders suite json text additions machines sweeps)
+set(conformance_folders suite json text additions machines sweeps insight)
 foreach(folder ${conformance_folders})
   foreach(engine auto ${engines})
     add_test(NAME conformance.${folder}.${engine} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/conformance

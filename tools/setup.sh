@@ -9,7 +9,8 @@ needs() {
   case $1 in
     build) echo g++:c++ cmake:cmake ninja-build:ninja libasmjit-dev libcli11-dev libfmt-dev libpugixml-dev nlohmann-json3-dev ;;
     examples) echo cc65:ca65 ;;
-    test) echo libgtest-dev python3:python3 nodejs:node node-ajv parallel:parallel acme:acme 64tass:64tass dasm:dasm xa65:xa ;;
+    test) echo libgtest-dev python3:python3 nodejs:node node-ajv parallel:parallel acme:acme 64tass:64tass dasm:dasm xa65:xa \
+      lcov:genhtml valgrind:callgrind_annotate ;;
     clang) echo clang:clang++ ;;
     aarch64) echo g++-aarch64-linux-gnu:aarch64-linux-gnu-g++ qemu-user:qemu-aarch64 ;;
     lint) echo clang-format:clang-format clang-tidy:clang-tidy python3:python3 ;;

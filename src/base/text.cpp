@@ -117,6 +117,13 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string on_one_line(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](char c) { return static_cast<unsigned char>(c) < ' '; }, '?');
+  return line;
+}
+
 std::string escape_bytes(std::string_view text) {
   std::string result;
   while (!text.empty()) {

@@ -36,6 +36,9 @@ std::size_t count_characters(std::string_view text);
 /// The text with each control character (but tab and line feed) and each invalid UTF-8 byte replaced by U+FFFD.
 std::string printable(std::string_view text);
 
+/// With `?` for each ASCII control character. Other bytes stay, so that a path still names its file.
+std::string on_one_line(std::string_view text);
+
 /// Valid UTF-8 from which `unescape_bytes` gets any text back. A stray byte $XX becomes U+EFXX, which is for private
 /// use.
 std::string escape_bytes(std::string_view text);

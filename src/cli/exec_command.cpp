@@ -1,6 +1,7 @@
 #include "base/format.h"
 #include "cli/commands.h"
 #include "cli/engine_options.h"
+#include "cli/insight_options.h"
 #include "cli/jit_reports.h"
 #include "cli/trace_options.h"
 #include "program/symbol_reader.h"
@@ -17,6 +18,7 @@ int exec_command(Invocation& invocation) {
   run::ExecOptions exec;
   EngineOptions engine;
   TraceOptions trace;
+  InsightOptions insight;
   bool prints_cycles = false;
   parser.stop_at_first_argument();
   parser.flag("-c,--cycles", prints_cycles, "Print the cycle count last");
@@ -30,7 +32,8 @@ int exec_command(Invocation& invocation) {
                 "Start here (default: its entry, reset vector or first byte)");
   parser.number("--success", "ADDR", exec.success, any_address, "Exit 0 on reaching this address");
   trace.add_to(parser, "-t,--trace");
-  parser.option("--symbols", "FILE", "Names and source lines for a trace file",
+  insight.add_to(parser);
+  parser.option("--symbols", "FILE", "Names and source lines for a trace file, coverage or a profile",
                 [&](const std::string& path) { exec.symbols.add(program::read_symbol_file(path)); });
   engine.add_to(parser);
   exec.command = parser.parse(invocation.arguments);
@@ -39,10 +42,13 @@ int exec_command(Invocation& invocation) {
   JitReports jit_reports(engine);
   exec.engine = jit_reports.settings();
 
+  exec.measures = insight.detail();
   exec.tracing = trace.start();
   const run::ExecResult result = run::exec(exec);
   trace.finish();
   if (!result.problem.empty()) invocation.complain({.message = result.problem});
+  // Standard output is the program's.
+  if (const report::Console errors(stderr); result.measured) insight.write(*result.measured, &errors);
   if (prints_cycles) report::Console(stdout).write(format("{} cycles\n", result.cycles));
   jit_reports.finish(result.cycles);
   return result.status;

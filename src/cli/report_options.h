@@ -17,9 +17,10 @@ struct ReportOptions {
   }
 
   void add_sinks_to(std::vector<std::unique_ptr<model::ResultSink>>& sinks, const model::RunIdentity& identity,
-                    const model::Plan& plan, const report::RerunCommand& rerun) const {
+                    const model::Plan& plan, const report::RerunCommand& rerun,
+                    const report::MeasuredSource& measured) const {
     if (!junit_path.empty()) sinks.push_back(report::make_junit_report(junit_path));
-    if (!json_path.empty()) sinks.push_back(report::make_results_file(json_path, identity, plan, rerun));
+    if (!json_path.empty()) sinks.push_back(report::make_results_file(json_path, identity, plan, rerun, measured));
   }
 };
 

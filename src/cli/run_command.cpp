@@ -8,6 +8,7 @@
 #include "cli/run_identity.h"
 #include "cli/signals.h"
 #include "formats/test_files.h"
+#include "insight/measured_code.h"
 #include "report/lcov.h"
 #include "report/plan_details.h"
 #include "report/progress_bar.h"
@@ -75,9 +76,20 @@ class TestRunCommand {
     const std::size_t test_count = reading_.plan.test_count();
     run::keep_shard(reading_.plan, shard, command_.run.shared_state);
     if (command_.lists_ids) return;
-    // Scripts read the standard output of the drop-in names.
-    (invocation_.dialect == Dialect::test65 ? out_ : errors_)
-        .write(report::shard_line(reading_.plan, shard, test_count));
+    remarks().write(report::shard_line(reading_.plan, shard, test_count));
+  }
+
+  /// Scripts read the standard output of the drop-in names.
+  const report::Console& remarks() const { return invocation_.dialect == Dialect::test65 ? out_ : errors_; }
+
+  report::MeasuredSource start_measuring() {
+    const std::optional<Detail> detail = command_.insight.detail();
+    if (!detail) return {};
+    measurements_.detail = *detail;
+    command_.run.measurements = &measurements_;
+    return [this]() -> const model::MeasuredCode& {
+      return measured_ ? *measured_ : measured_.emplace(insight::measured_code(reading_.plan, measurements_));
+    };
   }
 
   std::unique_ptr<model::ResultSink> console_report(const report::RerunCommand& rerun) {
@@ -99,10 +111,12 @@ class TestRunCommand {
     if (auto bar = report::make_progress_bar(); bar && !command_.run.tracing.print) sinks.push_back(std::move(bar));
     const auto rerun = [this](const model::TestResult& result) { return rerun_command(invocation_, command_, result); };
     sinks.push_back(console_report(rerun));
-    command_.reports.add_sinks_to(sinks, identity_, plan, rerun);
+    const report::MeasuredSource measured = start_measuring();
+    command_.reports.add_sinks_to(sinks, identity_, plan, rerun, measured);
     const model::Totals totals = run::run_plan(plan, command_.run, sinks);
     command_.trace.finish();
-    if (command_.run.measurements != nullptr && !totals.is_interrupted) {
+    if (measured && !totals.is_interrupted) command_.insight.write(measured(), command_.quiet ? nullptr : &remarks());
+    if (!command_.coverage_path.empty() && !command_.covered_segments.empty() && !totals.is_interrupted) {
       const model::LineCoverage coverage =
           run::cover_lines(plan, measurements_, split_list(command_.covered_segments, ':'));
       append_to_file(command_.coverage_path, report::lcov_records(command_.paths.front(), coverage));
@@ -117,6 +131,7 @@ class TestRunCommand {
   /// Worked out only for a results file.
   model::RunIdentity identity_;
   model::PlanMeasurements measurements_;
+  std::optional<model::MeasuredCode> measured_;
   report::Console out_{stdout};
   report::Console errors_{stderr};
 };

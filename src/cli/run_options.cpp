@@ -74,6 +74,7 @@ void settle_common_options(const Parser& parser, RunCommand& command) {
 void add_suite_options(Parser& parser, RunCommand& command) {
   parser.option("--test", "ID", "Run the test with this id", add_one_to(command.reading.selection.ids));
   add_common_options(parser, command);
+  command.insight.add_to(parser);
   parser.flag("-q,--quiet", command.quiet, "Print only failures and the totals");
   command.trace.add_to(parser, "-t,--trace");
   parser.flag("-d,--debug", command.debug, "Print what each suite loads, and where");
@@ -136,6 +137,7 @@ void parse_tester(Invocation& invocation, RunCommand& command) {
   parser.flag("--quiet-fail", quiet.failures, "Hide failures");
   parser.flag("--quiet-summary", quiet.summary, "Hide the summary");
   parser.flag("-q,--quiet", command.quiet, "Hide all three");
+  command.insight.add_profile_to(parser);
   command.trace.add_to(parser, "--trace");
   add_common_options(parser, command);
 

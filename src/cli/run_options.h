@@ -4,6 +4,7 @@
 
 #include "cli/dialect.h"
 #include "cli/engine_options.h"
+#include "cli/insight_options.h"
 #include "cli/report_options.h"
 #include "cli/shard_options.h"
 #include "cli/trace_options.h"
@@ -20,6 +21,7 @@ struct RunCommand {
   run::RunOptions run;
   ShardOptions sharding;
   ReportOptions reports;
+  InsightOptions insight;
   /// As it was given.
   std::string ram_fill;
   bool lists_ids = false;

@@ -27,9 +27,7 @@ class Mapper {
     }
     for (std::size_t part = 0; part < parts_.size(); ++part) add_part(part, ran_in_part[part]);
     for (const auto& [place, tally] : ran_.instructions) {
-      InstructionTally& sum = map_.instructions[map_.by_place[place] = indexes_.at(locate(place))].tally;
-      sum = {sum.runs + tally.runs, sum.jumps + tally.jumps, sum.cycles + tally.cycles,
-             sum.crossing_cycles + tally.crossing_cycles};
+      map_.instructions[map_.by_place[place] = indexes_.at(locate(place))].tally.add(tally);
     }
     for (const auto& [places, tally] : ran_.calls) add_callee(places.second);
     return std::move(map_);

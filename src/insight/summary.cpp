@@ -15,12 +15,6 @@ using model::Insight;
 using model::MeasuredCode;
 using Kind = Insight::Source::Kind;
 
-std::string one_line(std::string_view name) {
-  std::string text = printable(name);
-  std::ranges::replace(text, '\n', ' ');
-  return text;
-}
-
 class Summarizer {
  public:
   explicit Summarizer(const MeasuredCode& code) : code_(code), insight_{code.detail} {}
@@ -72,7 +66,7 @@ class Summarizer {
     }
     Listing& listing = known->second;
     const auto add_line = [&](const std::string& line) {
-      insight_.sources[listing.source].text += one_line(line) + '\n';
+      insight_.sources[listing.source].text += on_one_line(line) + '\n';
       ++listing.line_count;
     };
     if (listing.routine != routine) {
@@ -125,6 +119,7 @@ class Summarizer {
       Insight::Routine& routine = insight_.routines[index];
       if (is_first) {
         routine.position = position;
+        routine.has_code = true;
         routine.calls = routine.runs = tally.runs;
       }
       if (instruction.jumps_to_entry)
@@ -161,6 +156,7 @@ class Summarizer {
     const MeasuredCode::Instruction& site = code_.parts.at(from.first).instructions.at(from.second);
     const auto [callee, has_no_code] = routine_at(to);
     if (has_no_code) insight_.routines[callee].position = list(to, callee, "(no code)");
+    if (!insight_.routines[callee].has_code) insight_.routines[callee].calls += tally.calls;
     insight_.calls.push_back(
         {routine_at({from.first, site.routine}).first, callee, positions_.at(&site), tally.calls, tally.cycles});
   }

@@ -17,16 +17,24 @@ void MeasuredCode::add(const MeasuredCode& other) {
       // A run that reached more code may have found a nearer entry.
       known.routine = std::max(known.routine, instruction.routine);
       known.is_branch = known.is_branch || instruction.is_branch;
-      known.tally.runs += instruction.tally.runs;
-      known.tally.jumps += instruction.tally.jumps;
-      known.tally.cycles += instruction.tally.cycles;
-      known.tally.crossing_cycles += instruction.tally.crossing_cycles;
+      known.tally.add(instruction.tally);
     }
   }
   for (const auto& [places, tally] : other.calls) {
     CallTally& sum = calls[places];
     sum = {sum.calls + tally.calls, sum.cycles + tally.cycles};
   }
+}
+
+Coverage Insight::Source::coverage(Coverage sum) const {
+  for (const auto& [number, line] : lines) {
+    sum.lines.count(line.runs);
+    for (const Branch& branch : line.branches) {
+      sum.ways.count(branch.taken);
+      sum.ways.count(branch.not_taken);
+    }
+  }
+  return sum;
 }
 
 }  // namespace test65::model

@@ -60,6 +60,22 @@ struct MeasuredCode {
   std::map<std::pair<Place, Place>, CallTally> calls{};
 };
 
+struct Reached {
+  void count(std::uint64_t runs) {
+    ++all;
+    hit += runs > 0 ? 1 : 0;
+  }
+
+  std::size_t hit = 0;
+  std::size_t all = 0;
+};
+
+struct Coverage {
+  Reached lines{};
+  /// Two for each branch.
+  Reached ways{};
+};
+
 /// What reports render. Numbers that name a source or a routine are indexes. Cycles need Detail::cycles.
 struct Insight {
   struct Branch {
@@ -89,6 +105,9 @@ struct Insight {
     std::string text{};
     /// Only those with code, by number from 1.
     std::map<std::uint32_t, Line> lines{};
+
+    /// Added to `sum`.
+    Coverage coverage(Coverage sum = {}) const;
   };
 
   struct Position {
@@ -114,6 +133,8 @@ struct Insight {
     /// No other routine has it.
     std::string name;
     Position position{};
+    /// False if it is only an address that was called, such as a mock's.
+    bool has_code = false;
     /// Of its first instruction.
     std::uint64_t runs = 0;
     /// The same, less the jumps back to it from within the routine.

@@ -2,6 +2,7 @@
 
 // What a results file holds.
 
+#include "model/insight.h"
 #include "model/results.h"
 
 namespace test65::model {
@@ -42,6 +43,7 @@ struct StoredRun {
   Plan plan{};
   /// By each test's number.
   std::map<std::size_t, Entry> entries{};
+  std::optional<MeasuredCode> measured{};
 
   /// Points each result at its suite and test, once the Plan no longer changes.
   void link_results() {

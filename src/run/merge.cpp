@@ -157,6 +157,15 @@ StoredRun::Entry join_pieces(std::span<const Piece> pieces) {
   return joined;
 }
 
+std::optional<model::MeasuredCode> add_up_measured(std::span<const StoredRun> shards) {
+  model::MeasuredCode sum{Detail::cycles};
+  for (const StoredRun& shard : shards) {
+    if (!shard.measured) return std::nullopt;
+    sum.add(*shard.measured);
+  }
+  return sum;
+}
+
 }  // namespace
 
 StoredRun merge_shards(std::vector<StoredRun> shards, bool fail_fast) {
@@ -180,6 +189,7 @@ StoredRun merge_shards(std::vector<StoredRun> shards, bool fail_fast) {
     has_stopped = !result || (whole.identity.fail_fast && result->verdict == model::Verdict::failed);
   }
   for (StoredRun& shard : shards) std::ranges::move(shard.plan.sources, std::back_inserter(whole.plan.sources));
+  whole.measured = add_up_measured(shards);
   whole.link_results();
   return whole;
 }

@@ -127,15 +127,26 @@ class Runner {
     return Seat(backend::make_sim(std::move(settings), cancelled_, measurements));
   }
 
-  /// Runs are deterministic, so what was counted after a fault is the difference between two more.
-  void uncount_after_fault(const Job& job, std::size_t index, model::PlanMeasurements& measurements) {
-    const auto counts_of = [&](const RunMode& mode) {
+  /// Takes away what the first run did twice, or should not have done. Runs are deterministic, so more of them tell.
+  void correct(model::PlanMeasurements& measurements, const Job& job, std::size_t index, const Questions& questions) {
+    const auto add_run = [&](const RunMode& mode, int times) {
       model::PlanMeasurements of_run{measurements.detail};
       make_second_seat(&of_run).run(job, index, mode);
-      return of_run;
+      measurements.add(of_run, times);
     };
-    measurements.add(counts_of({.stops_exactly = true}));
-    measurements.add(counts_of({}), -1);
+    if (questions.ran_past_fault) {
+      add_run({.stops_exactly = true}, 1);
+      add_run({}, -1);
+    }
+    const SweepEnding without_inputs{questions.sweep_ending.sweep};
+    const RunMode outside_sweeps{.stops_exactly = true, .sweep_ending = &without_inputs};
+    // The search tried the failing input, and the test then ran it for its report.
+    if (questions.sweep_ending.failing_input) {
+      add_run(outside_sweeps, 1);
+      add_run({.stops_exactly = true, .sweep_ending = &questions.sweep_ending}, -1);
+    }
+    // Every shard runs the statements outside the sweeps, and the first counts them.
+    if (job.tests[index].shard.index > 1) add_run(outside_sweeps, -1);
   }
 
   model::TestResult explain(Attempt attempt, const Job& job, std::size_t index, Seat& second_seat) {
@@ -173,7 +184,7 @@ class Runner {
     if (test.skip) return {job.suite, &test};
     const Clock::time_point start = Clock::now();
     Attempt attempt = first_run(job, index, seat);
-    if (attempt.questions.ran_past_fault && measurements != nullptr) uncount_after_fault(job, index, *measurements);
+    if (measurements != nullptr) correct(*measurements, job, index, attempt.questions);
     model::TestResult result = explain(std::move(attempt), job, index, second_seat);
     add_endings_of_empty_parts(result.sweeps, job, index, second_seat);
     result.cycles += result.sweep_cycles();

@@ -3,6 +3,7 @@
 #include "backend/sim/checkpoint.h"
 #include "backend/sim/lane_start.h"
 #include "backend/sim/sim_call.h"
+#include "insight/processor.h"
 
 namespace test65::backend {
 namespace {
@@ -10,15 +11,10 @@ namespace {
 machine::Hardware hardware_of(const model::MachineSetup& setup) {
   std::optional<machine::Cartridge> cartridge;
   if (setup.cartridge) cartridge = {setup.cartridge->mapper, setup.cartridge->rom};
-  switch (setup.system) {
-    case model::System::nes: return {cpu::Variant::ricoh_2a03, machine::Board::nes, cartridge};
-    case model::System::generic_r65c02: return {cpu::Variant::rockwell_65c02};
-    case model::System::generic_65sc02: return {cpu::Variant::synertek_65sc02};
-    case model::System::generic_65c02: return {cpu::Variant::wdc_65c02};
-    case model::System::generic_2a03: return {cpu::Variant::ricoh_2a03};
-    case model::System::c64: return {cpu::Variant::nmos, machine::Board::c64};
-    default: return {cpu::Variant::nmos};
-  }
+  const cpu::Variant variant = insight::processor_of(setup.system);
+  if (setup.system == model::System::nes) return {variant, machine::Board::nes, cartridge};
+  if (setup.system == model::System::c64) return {variant, machine::Board::c64};
+  return {variant};
 }
 
 class Sim final : public Backend {

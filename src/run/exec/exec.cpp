@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "cpu/disassembler.h"
 #include "cpu/instructions.h"
+#include "insight/measured_code.h"
 #include "run/exec/llvm_mos_ports.h"
 #include "run/exec/sim65_calls.h"
 
@@ -52,6 +53,7 @@ class Execution {
     load(read_program(options));
     if (options.start) machine_->state().pc = *options.start;
     if (options.success) machine_->add_pause(*options.success);
+    if (options.measures) machine_->measure(*options.measures);
   }
 
   ExecResult run() {
@@ -63,6 +65,11 @@ class Execution {
     if (tracer_ && !result->problem.empty()) tracer_->fault({}, result->problem);
     tracer_.reset();
     result->cycles = machine_->state().cycles;
+    if (options_.measures) {
+      const Measurements ran = machine_->take_measurements();
+      const insight::CodeMap map = insight::map_code(loaded_, options_.symbols, ran, machine_->state().variant);
+      result->measured = insight::measured_code(map, ran, *options_.measures);
+    }
     return *result;
   }
 

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "machine/engine.h"
+#include "model/insight.h"
 #include "run/trace/tracer.h"
 
 namespace test65::run {
@@ -27,7 +28,8 @@ struct ExecOptions {
   /// Where the program may open files, besides the working directory.
   std::vector<Path> allowed_folders{};
   Tracing tracing{};
-  /// For the trace.
+  std::optional<Detail> measures{};
+  /// For the trace and the measurements.
   program::Symbols symbols{};
 };
 
@@ -36,6 +38,7 @@ struct ExecResult {
   std::uint64_t cycles = 0;
   /// Why it stopped, unless it chose to.
   std::string problem{};
+  std::optional<model::MeasuredCode> measured{};
 };
 
 /// Throws FileError if the program cannot be loaded as asked.
