@@ -9,6 +9,7 @@ from pathlib import Path
 
 from banks import report_banks
 from catalog import load_workloads
+from insight import report_insight
 from loading import report_loading
 from mutation import report_mutation
 from process import BenchError
@@ -23,6 +24,7 @@ SUITES = "suites"
 SWEEPS = "sweeps"
 WATCHING = "watching"
 RACE = "race"
+INSIGHT = "insight"
 BANKS = "banks"
 LOADING = "loading"
 MUTATION = "mutation"
@@ -30,7 +32,7 @@ MUTATION = "mutation"
 
 def main() -> None:
     workloads = load_workloads()
-    features = [SUITES, SWEEPS, WATCHING, RACE, BANKS, MUTATION, LOADING, STARTUP]
+    features = [SUITES, SWEEPS, WATCHING, RACE, INSIGHT, BANKS, MUTATION, LOADING, STARTUP]
     parts = [*(workload.name for workload in workloads), *features]
 
     parser = argparse.ArgumentParser(description=__doc__)
@@ -69,6 +71,8 @@ def main() -> None:
                 report_watches(test65, workloads, images, Path(scratch), options.runs)
             if RACE in selected:
                 report_race(test65, workloads[0], images, Path(scratch), options.runs)
+            if INSIGHT in selected:
+                report_insight(test65, workloads, images, Path(scratch), options.runs)
             if BANKS in selected:
                 report_banks(test65, workloads[0], images, Path(scratch), options.runs)
             if MUTATION in selected:
