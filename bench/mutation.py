@@ -23,8 +23,11 @@ def report_mutation(test65: Path, yardstick: Workload, images: Path, scratch: Pa
     figures: dict[str, tuple[int, float]] = {}
     for makefile in sorted(examples.glob("*/Makefile")):
         folder = makefile.parent
-        run(["make", "-s", "-C", folder, "TEST65=true"])
-        best = min((run([test65, "mutate", "-q", "-j1", folder]) for _ in range(runs)), key=lambda done: done.cpu_seconds)
+        # This builds it and runs no test, which one Makefile takes for an error.
+        run(["make", "-s", "--ignore-errors", "-C", folder, "TEST65=true"])
+        best = min(
+            (run([test65, "mutate", "-q", "-j1", folder]) for _ in range(runs)), key=lambda done: done.cpu_seconds
+        )
         counts = re.search(r"(\d+) of \d+ mutants caught.*, (\d+) survived", best.stdout)
         if counts is None:
             raise BenchError(f"the report on {folder.name} gives no score")

@@ -72,6 +72,7 @@ class MutateCommand {
     parser.text("--min-score", "PERCENT", min_score, "Exit 1 if a smaller share of the mutants is caught");
     parser.text("--json", "FILE", json_path_, "Write a report in the mutation-testing-report-schema");
     parser.flag("-q,--quiet", command_.quiet, "Print only the totals");
+    add_test_id_option(parser, command_);
     add_test_options(parser, command_);
     command_.paths = parser.parse(invocation_.arguments);
     if (command_.paths.empty()) command_.paths = {"."};

@@ -36,6 +36,10 @@ Bytes ram_filled_with(std::string_view fill) {
 
 }  // namespace
 
+void add_test_id_option(Parser& parser, RunCommand& command) {
+  parser.option("--test", "ID", "Run the test with this id", add_one_to(command.reading.selection.ids));
+}
+
 void add_test_options(Parser& parser, RunCommand& command) {
   model::Selection& selection = command.reading.selection;
   parser.option("--filter", "GLOB", "Run the tests whose ids match (* and ?)", add_one_to(selection.globs));
@@ -80,7 +84,7 @@ void add_common_options(Parser& parser, RunCommand& command) {
 
 /// Those that test65 has in common with sim6502.
 void add_suite_options(Parser& parser, RunCommand& command) {
-  parser.option("--test", "ID", "Run the test with this id", add_one_to(command.reading.selection.ids));
+  add_test_id_option(parser, command);
   add_common_options(parser, command);
   parser.flag("-q,--quiet", command.quiet, "Print only failures and the totals");
   command.trace.add_to(parser, "-t,--trace");

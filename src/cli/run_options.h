@@ -35,6 +35,7 @@ struct RunCommand {
 };
 
 /// Those that say which tests run, and how. They need settling once they are parsed.
+void add_test_id_option(Parser& parser, RunCommand& command);
 void add_test_options(Parser& parser, RunCommand& command);
 void settle_common_options(const Parser& parser, RunCommand& command);
 

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import random
 import select
 import signal
 import subprocess
@@ -12,7 +13,6 @@ from pathlib import Path
 import test_nes
 import test_schema
 from harness import BIN, ENGINES, Case, suite
-
 
 ADD = """\
 .zeropage
@@ -92,7 +92,7 @@ class Verdicts(Mutating):
 
     def test_a_slow_input_that_is_dropped_does_not_pass_the_limit(self):
         source = "wait: nop\n: dex\nbne :-\ndey\nbne :-\nclv\nrts\n"
-        body = "forall(n = {1, 0}) { x = n  y = n  jsr([wait])  assume(n == 1) }"
+        body = "forall(i = {1, 0}) { x = i  y = i  jsr([wait])  assume(i == 1) }"
         self.assert_has(self.mutate(source, f'test("t") {{ {body} }}'), {"wait+7: CLV -> NOP": "Survived"})
 
     def test_one_input_of_a_huge_sweep_reaches_an_instruction(self):
@@ -143,39 +143,72 @@ class Places(Mutating):
 
 
 class Equivalence(Mutating):
-    def status(self, source, mutant, body="jsr([f])"):
-        found = self.mutate("f: " + source.replace(" / ", "\n") + "\nrts\n", f'test("t") {{ {body} }}')
+    def status(self, source, mutant, body="jsr([go])"):
+        found = self.mutate("go: " + source.replace(" / ", "\n") + "\nrts\n", f'test("t") {{ {body} }}')
         return found.get(mutant, found)
 
     def test_what_changes_nothing_is_left_out(self):
         for source, mutant in [
-            ("clc / cmp #1", "f: CLC -> SEC"),
-            ("bcs :+ / clc / adc #1 / :", "f+2: CLC -> NOP"),
-            ("clc / lsr a", "f+1: LSR A -> ROR A"),
-            ("asl a / ora #1", "f+1: ORA #$01 -> EOR #$01"),
-            ("ldx #1 / bcc :+ / lda #1 / : ldx #2", "f: LDX #$01 -> LDX #$00"),
+            ("clc / cmp #1", "go: CLC -> SEC"),
+            ("bcs :+ / clc / adc #1 / :", "go+2: CLC -> NOP"),
+            ("clc / lsr a", "go+1: LSR A -> ROR A"),
+            ("asl a / ora #1", "go+1: ORA #$01 -> EOR #$01"),
+            ("ldx #1 / bcc :+ / lda #1 / : ldx #2", "go: LDX #$01 -> LDX #$00"),
         ]:
             with self.subTest(source):
                 self.assertEqual(self.status(source, mutant), "Ignored")
 
     def test_what_a_test_could_see_stays(self):
         for source, mutant in [
-            ("clc", "f: CLC -> NOP"),
-            ("ldx #1 / ldx #2", "f: LDX #$01 -> NOP"),
-            ("lda $20 / lda #2", "f: LDA $20 -> LDA $21"),
-            ("ldx #1 / bcc :+ / ldx #2 / :", "f: LDX #$01 -> LDX #$02"),
-            ("ldx #1 / lda $20ff,x / ldx #2 / lda #0", "f: LDX #$01 -> LDX #$02"),
-            ("clc / php / plp / sec", "f: CLC -> NOP"),
-            ("clc / jsr g / sec / g:", "f: CLC -> NOP"),
-            ("clc / bne :+ / clc / : clc / rol a", "f+4: CLC -> NOP"),
-            ("lda #0 / sta *+4 / lda #0 / ora #1", "f+7: ORA #$01 -> EOR #$01"),
+            ("clc", "go: CLC -> NOP"),
+            ("ldx #1 / ldx #2", "go: LDX #$01 -> NOP"),
+            ("lda $20 / lda #2", "go: LDA $20 -> LDA $21"),
+            ("ldx #1 / bcc :+ / ldx #2 / :", "go: LDX #$01 -> LDX #$02"),
+            ("ldx #1 / lda $20ff,x / ldx #2 / lda #0", "go: LDX #$01 -> LDX #$02"),
+            ("clc / php / plp / sec", "go: CLC -> NOP"),
+            ("clc / jsr g / sec / g:", "go: CLC -> NOP"),
+            ("clc / bne :+ / clc / : clc / rol a", "go+4: CLC -> NOP"),
+            ("lda #0 / sta *+4 / lda #0 / ora #1", "go+7: ORA #$01 -> EOR #$01"),
         ]:
             with self.subTest(source):
                 self.assertEqual(self.status(source, mutant), "Survived")
 
+    def test_no_comparison_with_the_original_refutes_a_proof(self):
+        choose = random.Random(int(os.environ.get("TEST65_SEED", "1"))).choice
+        plain = "clc,sec,clv,sed,cld,tax,tay,txa,tya,inx,dey,asl,lsr,rol,ror,pha\npla,sta $20,lda $20"
+        immediate = ["lda", "ldx", "ldy", "and", "ora", "eor", "adc", "sbc", "cmp", "cpx"]
+
+        def step():
+            instruction = choose(
+                [choose(plain.split(",")), f"{choose(immediate)} #{choose([0, 1, 15, 128, 240, 255])}"]
+            )
+            branch = choose(["bcc", "bcs", "beq", "bmi", "bvs"])
+            return choose([instruction] * 4 + [f"{branch} :+\n{instruction}\n:"]) + "\n"
+
+        bodies = ["".join(step() for _ in range(8)) + "rts\n" for _ in range(25)]
+        source = "".join(
+            f"{name}{at}: {body}.res 64-(*-{name}{at})\n" for at, body in enumerate(bodies) for name in ("go", "ref")
+        )
+        seen = ["a", "x", "y", "c", "z", "n", "v", "d", "($20.b)"]
+        flags = " ".join(f"{flag} = k >> {at} & 1" for at, flag in enumerate("cdvzn"))
+        start = f"a = i  x = j  y = i ^ j  $20 = k  {flags}"
+        keep = " ".join(f"let was{at} = {name}" for at, name in enumerate(seen))
+        check = " ".join(f"assert({name} == was{at})" for at, name in enumerate(seen))
+        strong = (
+            f"forall(i = 0..255, j = 0..255, k = 0..255, samples = 2000) {{ {start} jsr([ref@]) {keep} "
+            f"let spent = cycles {start} jsr([go@]) {check} assert(cycles == 2 * spent) }}"
+        )
+        left_out = []
+        for body in ("jsr([go@])", strong):
+            tests = [f'test("t{at}") {{ {body.replace("@", str(at))} }}' for at in range(len(bodies))]
+            found = self.mutate(source, *tests, options=[f"--routine=go{at}" for at in range(len(bodies))])
+            left_out.append({name for name, status in found.items() if status == "Ignored"})
+        self.assertGreater(len(left_out[0]), 30)
+        self.assertEqual(*left_out)
+
     def test_a_test_that_stops_half_way_overrules_the_proof(self):
-        body = "jsr([f], stop_on_address = $1001)  assert(c == 0)"
-        self.assertEqual(self.status("clc / cmp #1", "f: CLC -> SEC", body), "Killed")
+        body = "jsr([go], stop_on_address = $1001)  assert(c == 0)"
+        self.assertEqual(self.status("clc / cmp #1", "go: CLC -> SEC", body), "Killed")
 
 
 class Command(Mutating):
@@ -205,11 +238,13 @@ class Command(Mutating):
         self.assertEqual(len({mutant["status"] for mutant in reports[0]["files"]["prog.s"]["mutants"]}), 5)
         (self.folder / "prog.s").unlink()
         reports += [self.report("t.6502"), {"files": {}}]
-        self.assertEqual(test_schema.are_valid(reports, Path(os.environ["TEST65_MUTATION_SCHEMA"])), [True, True, False])
+        self.assertEqual(
+            test_schema.are_valid(reports, Path(os.environ["TEST65_MUTATION_SCHEMA"])), [True, True, False]
+        )
 
     def test_a_terminal_has_a_bar_until_ctrl_c(self):
-        self.assemble("f: " + "iny\n" * 2000 + "rts\n")
-        self.write("t.6502", suite('test("t") { forall(i = 0..999) { jsr([f]) } }'))
+        self.assemble("go: " + "iny\n" * 2000 + "rts\n")
+        self.write("t.6502", suite('test("t") { forall(i = 0..999) { jsr([go]) } }'))
         terminal, inside = pty.openpty()
         self.addCleanup(os.close, terminal)
         self.addCleanup(os.close, inside)

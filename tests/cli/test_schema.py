@@ -9,7 +9,7 @@ from harness import ROOT, Case
 VALIDATE = """
 const Ajv = require("ajv");
 const {schema, documents} = JSON.parse(require("fs").readFileSync(0, "utf8"));
-const validate = new Ajv({strictTypes: false, formats: {uri: true}}).compile(schema);
+const validate = new Ajv({strictTypes: false, formats: {uri: /:/}}).compile(schema);
 console.log(JSON.stringify(documents.map((document) => validate(document))));
 """
 
