@@ -86,6 +86,7 @@ void add_common_options(Parser& parser, RunCommand& command) {
 void add_suite_options(Parser& parser, RunCommand& command) {
   add_test_id_option(parser, command);
   add_common_options(parser, command);
+  command.insight.add_to(parser);
   parser.flag("-q,--quiet", command.quiet, "Print only failures and the totals");
   command.trace.add_to(parser, "-t,--trace");
   parser.flag("-d,--debug", command.debug, "Print what each suite loads, and where");
@@ -149,6 +150,7 @@ void parse_tester(Invocation& invocation, RunCommand& command) {
   parser.flag("--quiet-fail", quiet.failures, "Hide failures");
   parser.flag("--quiet-summary", quiet.summary, "Hide the summary");
   parser.flag("-q,--quiet", command.quiet, "Hide all three");
+  command.insight.add_profile_to(parser);
   command.trace.add_to(parser, "--trace");
   add_common_options(parser, command);
 
