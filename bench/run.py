@@ -32,8 +32,8 @@ MUTATION = "mutation"
 
 def main() -> None:
     workloads = load_workloads()
-    features = [SUITES, SWEEPS, WATCHING, RACE, INSIGHT, BANKS, MUTATION, LOADING, STARTUP]
-    parts = [*(workload.name for workload in workloads), *features]
+    parts = [workload.name for workload in workloads]
+    parts += [SUITES, SWEEPS, WATCHING, RACE, INSIGHT, BANKS, MUTATION, LOADING, STARTUP]
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin_dir", metavar="BIN_DIR", type=Path, help="the folder that holds test65")

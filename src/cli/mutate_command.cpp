@@ -73,6 +73,7 @@ class MutateCommand {
     parser.text("--json", "FILE", json_path_, "Write a report in the mutation-testing-report-schema");
     command_.html.add_to(parser);
     parser.flag("-q,--quiet", command_.quiet, "Print only the totals");
+    add_test_id_option(parser, command_);
     add_test_options(parser, command_);
     command_.paths = parser.parse(invocation_.arguments);
     if (command_.paths.empty()) command_.paths = {"."};
