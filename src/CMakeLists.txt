@@ -27,6 +27,7 @@ endif()
 
 test65_library(jit USES cpu
                SOURCES both_ways.cpp builder.cpp checks.cpp decimal_tables.cpp flow_graph.cpp guesses.cpp ir_text.cpp jit.cpp junction.cpp
+                       jit_compiling.cpp jit_retiring.cpp
                        known_bytes.cpp loop_bytes.cpp loops.cpp memory_access.cpp metering.cpp simplify.cpp translating_core.cpp
                        translator.cpp verifier.cpp)
 if(NOT TEST65_JIT_HOST STREQUAL none)

@@ -178,8 +178,9 @@ class Explorer {
     const bool closes_loop = target <= place.pc;
     const float guess = closes_loop ? 0.9F : 0.5F;
     const float share = node.is_profiled ? static_cast<float>(jumps) / static_cast<float>(runs) : guess;
-    if (row.op != Op::bra)
-      node.next = reach_by_branch(after, runs - jumps, 1 - share, offset && *offset <= short_skip, closes_loop);
+    const bool skips_little =
+        offset && *offset <= short_skip && !cpu::transfers_control(state_.instruction_at(after.pc).op);
+    if (row.op != Op::bra) node.next = reach_by_branch(after, runs - jumps, 1 - share, skips_little, closes_loop);
     if (offset && !is_stuck(place, target))
       node.taken = reach_by_branch(place.at(target), jumps, share, false, closes_loop);
   }

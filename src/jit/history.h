@@ -23,10 +23,20 @@ constexpr std::uint8_t far = 0x08;
 constexpr std::uint8_t read = cpu::trap::read;
 constexpr std::uint8_t write = cpu::trap::write;
 constexpr std::uint8_t pause = cpu::trap::pause;
+constexpr std::uint8_t access_traps = read | write;
+constexpr std::uint8_t owner_traps = access_traps | pause;
 }  // namespace mark
+
+template <typename List, typename Item>
+bool contains(const List& list, const Item& item) {
+  return std::ranges::find(list, item) != list.end();
+}
 
 constexpr std::uint16_t stack_start = 0x100;
 constexpr std::size_t stack_page = 1;
+
+/// How many bytes an entry of Assumptions::held stands for.
+constexpr std::size_t held_span(std::uint16_t address) { return address == stack_start ? cpu::page_size : 1; }
 
 /// Beyond this many, the further opcodes of an instruction that keeps changing are interpreted.
 constexpr std::size_t max_opcodes_per_address = 6;

@@ -84,6 +84,7 @@ class Jit {
   bool install(Region& region, Compiled& compiled);
   void learn_from(Exit exit);
   void learn_far_pointers();
+  void release_held_bytes();
   Exit enter(CodeOffset entry, std::uint64_t cycles);
   Exit enter_unlinked(const Compiled& region, std::uint64_t cycles);
   bool learn_traps();
@@ -115,6 +116,9 @@ class Jit {
   std::size_t patience_ = least_patience;
   /// When the drafts are retired, by `statistics_.cycles`.
   std::uint64_t drafts_end_ = cpu::no_cycle_limit;
+  /// By address.
+  std::unordered_map<std::uint16_t, unsigned> drafts_made_;
+  std::vector<std::uint16_t> no_longer_held_;
   bool has_decimal_tables_ = false;
   bool is_running_ = false;
   bool may_have_stale_marks_ = false;
@@ -125,5 +129,18 @@ class Jit {
   bool has_run_ = false;
   Statistics statistics_;
 };
+
+/// The code stays in the cache, since it may be what is running. Regions for one place go together, being chained.
+template <typename Predicate>
+void Jit::retire_if(Predicate is_stale) {
+  std::vector<std::uint32_t> keys;
+  for (const auto& [key, region] : regions_) {
+    if (is_stale(region)) keys.push_back(key);
+  }
+  for (const std::uint32_t key : keys) {
+    statistics_.retired += regions_.erase(key);
+    links_[key] = no_code;
+  }
+}
 
 }  // namespace test65::jit

@@ -18,7 +18,8 @@ template <typename Act>
 auto with_size(std::size_t size, Act act) {
   if (size == 1) return act(std::uint8_t());
   if (size == 2) return act(std::uint16_t());
-  return size == 4 ? act(std::uint32_t()) : act(std::uint64_t());
+  if (size == 4) return act(std::uint32_t());
+  return act(std::uint64_t());
 }
 
 enum class Op : std::uint8_t {

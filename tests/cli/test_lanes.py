@@ -20,7 +20,24 @@ table:
 """
 OPERATIONS = ["lda", "adc", "adc", "sbc", "eor", "and", "ora", "cmp"]
 BRANCHES = ["bcc", "bcs", "beq", "bne", "bmi", "bpl", "bvc", "bvs"]
-IMPLIED = "clc sec clv tax tay txa tya inx dey asl lsr rol ror sed cld cld".split()
+IMPLIED = [
+    "clc",
+    "sec",
+    "clv",
+    "tax",
+    "tay",
+    "txa",
+    "tya",
+    "inx",
+    "dey",
+    "asl",
+    "lsr",
+    "rol",
+    "ror",
+    "sed",
+    "cld",
+    "cld",
+]
 OPERANDS = [
     "m",
     "k",

@@ -68,7 +68,7 @@ class Shards(Case):
         for count in counts:
             with self.subTest(count=count):
                 files = self.run_shards(count, *arguments)
-                for merged, wanted in zip(self.reports("merge", *files[::-1], status=status), whole):
+                for merged, wanted in zip(self.reports("merge", *files[::-1], status=status), whole, strict=True):
                     self.assertEqual(merged, wanted)
         return whole[0]
 

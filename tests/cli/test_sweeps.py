@@ -71,7 +71,8 @@ class Sweeps(Case):
             suite(
                 f'test("passes") {{ {sweep % "x == 0"} }}',
                 f'test("second") {{ let last = 77 {sweep % "x == 0"} {sweep % "i < 200 || j < last"} }}',
-                'test("sampled") { forall(i = 0..$ffffff, samples = 9000000) { jsr([wait]) assert(mod(i, 99991) != 7) } }',
+                'test("sampled") { forall(i = 0..$ffffff, samples = 9000000) {'
+                " jsr([wait]) assert(mod(i, 99991) != 7) } }",
                 'test("left") { jsr([wait]) forall(i = 0..300000) { assume(i < 0) } }',
             ),
         )
