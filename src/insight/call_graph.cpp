@@ -26,13 +26,14 @@ std::vector<std::size_t> visit(const Edges& edges, std::size_t start, std::vecto
 }
 
 /// For each routine, one that stands for all those that it can both call and be called by. This is Kosaraju's method.
-std::vector<std::size_t> find_rings(const model::Insight& insight) {
+std::vector<std::size_t> find_rings(const model::Insight& insight, Jumps edges) {
   const std::size_t count = insight.routines.size();
   Edges callees(count);
   Edges callers(count);
-  for (const model::Insight::Call& call : insight.calls) {
-    callees[call.caller].push_back(call.callee);
-    callers[call.callee].push_back(call.caller);
+  for (const model::Insight::Call& call : insight.calls) edges.emplace(call.caller, call.callee);
+  for (const auto& [from, to] : edges) {
+    callees[from].push_back(to);
+    callers[to].push_back(from);
   }
   std::vector<std::size_t> order;
   std::vector<bool> seen(count);
@@ -49,8 +50,8 @@ std::vector<std::size_t> find_rings(const model::Insight& insight) {
 
 }  // namespace
 
-void add_inclusive_cycles(model::Insight& insight) {
-  const std::vector<std::size_t> rings = find_rings(insight);
+void add_inclusive_cycles(model::Insight& insight, const Jumps& jumps) {
+  const std::vector<std::size_t> rings = find_rings(insight, jumps);
   std::vector<std::uint64_t> spent(rings.size());
   std::vector<std::uint64_t> waited_for(rings.size());
   for (std::size_t routine = 0; routine < rings.size(); ++routine)

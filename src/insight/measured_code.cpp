@@ -13,6 +13,7 @@ MeasuredCode::Instruction measured_instruction(const CodeMap& map, const MappedI
   MeasuredCode::Instruction measured{map.routines[instruction.routine].address,
                                      "(made at run time)",
                                      instruction.tally.jumps > 0,
+                                     std::nullopt,
                                      false,
                                      instruction.lines,
                                      instruction.tally};
@@ -20,7 +21,8 @@ MeasuredCode::Instruction measured_instruction(const CodeMap& map, const MappedI
   const cpu::Instruction& row = cpu::opcode_table(map.variant)[instruction.bytes[0]];
   measured.disassembly = cpu::disassemble(map.variant, instruction.encoded());
   measured.is_branch = cpu::is_branch(row.op) && row.op != cpu::Op::bra;
-  measured.jumps_to_entry = row.op != cpu::Op::jsr && target_of(row, instruction.encoded()) == measured.routine;
+  if (row.op != cpu::Op::jsr) measured.target = target_of(row, instruction.encoded());
+  measured.goes_on = goes_on(row.op);
   return measured;
 }
 

@@ -38,6 +38,7 @@ struct References {
       if (goes_on(row.op)) fallen_into.insert(static_cast<std::uint16_t>(address + row.length()));
       if (const auto target = target_of(row, instruction)) {
         (row.op == cpu::Op::jsr ? called : used).insert(*target);
+        if (row.op != cpu::Op::jsr) first_jumps.emplace(*target, address);
         if (cpu::is_branch(row.op) && *target > address) skipped_to.insert(*target);
       } else if (const auto operand = operand_of(row, instruction); operand && !cpu::reads_operand(row.op)) {
         used.insert({*operand, static_cast<std::uint16_t>(*operand - 1)});
@@ -46,15 +47,32 @@ struct References {
   }
 
   /// A label here is a loop's, a skip's, or that of an instruction that gets patched.
-  bool is_inside_routine(std::uint16_t address) const {
-    return skipped_to.contains(address) || (fallen_into.contains(address) && used.contains(address));
+  bool is_inside_routine(std::uint16_t address, std::uint16_t entry) const {
+    if (skipped_to.contains(address) || (fallen_into.contains(address) && used.contains(address))) return true;
+    const auto jump = first_jumps.find(address);
+    return jump != first_jumps.end() && jump->second >= entry && jump->second < address;
+  }
+
+  bool is_jumped_to_from_before(std::uint16_t address, std::uint16_t entry) const {
+    const auto jump = first_jumps.find(address);
+    return jump != first_jumps.end() && jump->second < entry && !skipped_to.contains(address);
   }
 
   Addresses called;
   Addresses fallen_into;
   Addresses skipped_to;
   Addresses used;
+  /// For each target of a branch or a JMP, the lowest address of one.
+  std::map<std::uint16_t, std::uint16_t> first_jumps;
 };
+
+/// `entry` is that of the routine before it.
+bool starts_routine(const Part& part, const References& references, std::uint16_t address, std::uint16_t entry) {
+  if (references.called.contains(address)) return true;
+  const Symbol* label = best_label(part, address);
+  if (label == nullptr) return references.is_jumped_to_from_before(address, entry);
+  return !looks_local(*label) && !references.is_inside_routine(address, entry);
+}
 
 }  // namespace
 
@@ -89,9 +107,7 @@ Routines find_routines(const Part& part, cpu::Variant variant, const Addresses& 
       loose_entry.reset();
       continue;
     }
-    const Symbol* label = best_label(part, address);
-    const bool has_fitting_label = label != nullptr && !looks_local(*label) && !references.is_inside_routine(address);
-    if (!loose_entry || has_fitting_label || references.called.contains(address))
+    if (!loose_entry || starts_routine(part, references, address, *loose_entry))
       routines.names[loose_entry.emplace(address)] = name_at(part, address);
     routines.entries[address] = *loose_entry;
   }

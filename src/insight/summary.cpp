@@ -15,6 +15,11 @@ using model::Insight;
 using model::MeasuredCode;
 using Kind = Insight::Source::Kind;
 
+/// Of one that has a target.
+std::uint64_t jumps_of(const MeasuredCode::Instruction& instruction) {
+  return instruction.is_branch ? instruction.tally.jumps : instruction.tally.runs;
+}
+
 class Summarizer {
  public:
   explicit Summarizer(const MeasuredCode& code) : code_(code), insight_{code.detail} {}
@@ -27,7 +32,7 @@ class Summarizer {
       add_up(copies, insight_.sources[position.source].lines[position.line]);
     for (const auto& [places, tally] : code_.calls) add_call(places.first, places.second, tally);
     tell_names_apart();
-    add_inclusive_cycles(insight_);
+    add_inclusive_cycles(insight_, find_jumps());
     return std::move(insight_);
   }
 
@@ -122,8 +127,7 @@ class Summarizer {
         routine.has_code = true;
         routine.calls = routine.runs = tally.runs;
       }
-      if (instruction.jumps_to_entry)
-        routine.calls -= std::min(routine.calls, instruction.is_branch ? tally.jumps : tally.runs);
+      if (instruction.target == instruction.routine) routine.calls -= std::min(routine.calls, jumps_of(instruction));
       positions_[&instruction] = position;
       if (tally == InstructionTally()) continue;
       routine.exclusive.add(tally);
@@ -159,6 +163,22 @@ class Summarizer {
     if (!insight_.routines[callee].has_code) insight_.routines[callee].calls += tally.calls;
     insight_.calls.push_back(
         {routine_at({from.first, site.routine}).first, callee, positions_.at(&site), tally.calls, tally.cycles});
+  }
+
+  Jumps find_jumps() const {
+    Jumps jumps;
+    for (const auto& [name, part] : code_.parts) {
+      for (auto at = part.instructions.begin(); at != part.instructions.end(); ++at) {
+        const MeasuredCode::Instruction& from = at->second;
+        const auto add_jump = [&, &named = name, end = part.instructions.end()](auto to) {
+          if (to == end || to->second.routine == from.routine) return;
+          jumps.emplace(routines_.at({named, from.routine}), routines_.at({named, to->second.routine}));
+        };
+        if (from.target && jumps_of(from) > 0) add_jump(part.instructions.find(*from.target));
+        if (from.goes_on && from.tally.runs > from.tally.jumps) add_jump(std::next(at));
+      }
+    }
+    return jumps;
   }
 
   void tell_names_apart() {

@@ -28,8 +28,10 @@ struct MeasuredCode {
     std::string disassembly{};
     /// One that can go either way.
     bool is_branch = false;
-    /// It is a branch or a JMP to its own routine's first instruction.
-    bool jumps_to_entry = false;
+    /// Where a branch or a JMP goes.
+    std::optional<std::uint16_t> target{};
+    /// Whether the next instruction can follow it.
+    bool goes_on = false;
     /// The most telling first.
     std::vector<CodeLine> lines{};
     InstructionTally tally{};

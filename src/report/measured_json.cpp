@@ -17,7 +17,8 @@ constexpr std::array<std::pair<const char*, std::uint64_t InstructionTally::*>, 
 ParsedJson instruction_json(std::uint16_t address, const MeasuredCode::Instruction& instruction) {
   ParsedJson object = {{"address", address}, {"routine", instruction.routine}, {"text", instruction.disassembly}};
   if (instruction.is_branch) object["branch"] = true;
-  if (instruction.jumps_to_entry) object["jumps_to_entry"] = true;
+  if (instruction.target) object["target"] = *instruction.target;
+  if (instruction.goes_on) object["goes_on"] = true;
   for (const model::CodeLine& line : instruction.lines) {
     ParsedJson& added = object["lines"].emplace_back();
     added = {{"file", escape_bytes(line.path)}, {"line", line.number}};
@@ -44,8 +45,9 @@ std::uint16_t read_address(const Field& field) { return static_cast<std::uint16_
 MeasuredCode::PartName read_name(const Field& field) { return {field["program"].text(), field["part"].text()}; }
 
 MeasuredCode::Instruction read_instruction(const Field& field) {
-  MeasuredCode::Instruction instruction{read_address(field["routine"]), field["text"].text(), field["branch"].flag(),
-                                        field["jumps_to_entry"].flag()};
+  MeasuredCode::Instruction instruction{read_address(field["routine"]), field["text"].text(), field["branch"].flag()};
+  if (field["target"].is_present()) instruction.target = read_address(field["target"]);
+  instruction.goes_on = field["goes_on"].flag();
   field["lines"].for_each([&](const Field& line) {
     instruction.lines.push_back({line["file"].text(), static_cast<std::uint32_t>(line["line"].number(1, UINT32_MAX))});
     if (line["copy"].is_present()) instruction.lines.back().copy = read_address(line["copy"]);

@@ -33,6 +33,8 @@ gap:    .res 1, $ea
 table:  .byte $a9, 0, $60
 """
 
+TWO = ".proc two\ndex\nbeq done\njsr one\ndone: rts\n.endproc\n"
+
 ACME = """\
 * = $1000
 pick    lda table,x
@@ -113,6 +115,13 @@ class Insight(Case):
             self.assertRegex(output, r"39 +[\d.]+% +39 +3 +3 +inner +prog.s:7\n")
             self.assertRegex(output, r"43 +[\d.]+% +43 +3 +0 +down ")
             self.assertRegex(output, r"30 +[\d.]+% +30 +1 +0 +wait ")
+
+    def test_recursion_through_a_jump_is_counted_once(self):
+        self.assemble(".proc top\njsr one\nrts\n.endproc\n.proc one\njmp two\n.endproc\n" + TWO)
+        self.write_tests("x = 4 jsr([top])")
+        self.measure()
+        inclusive = self.annotated("--inclusive=yes")
+        self.assertEqual(inclusive["one"], inclusive["TOTALS"] - 12)
 
     def test_reserved_bytes_and_tables_are_not_code(self):
         self.assemble(NESTED)
