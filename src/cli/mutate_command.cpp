@@ -90,7 +90,9 @@ class MutateCommand {
     sinks.push_back(std::make_unique<report::TerminalReport>(out_, rerun, true));
     sinks.push_back(std::make_unique<ResultKeeper>(results));
     command_.html.add_sink_to(sinks);
-    return run::run_plan(plan, command_.run, sinks);
+    run::RunOptions options = command_.run;
+    options.wants_histograms = command_.html.is_wanted();
+    return run::run_plan(plan, options, sinks);
   }
 
   int report_on(const model::MutationResults& results) {

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "report/excerpt.h"
+#include "report/mutation.h"
 
 namespace test65::report {
 namespace {
@@ -81,8 +82,7 @@ void add_mutation(const model::MutationResults& results, Json& data) {
     if (mutant.status != Status::survived && mutant.status != Status::not_reached) continue;
     survivors.push_back({{"file", printable(mutant.file)},
                          {"line", mutant.line},
-                         {"place", printable(mutant.symbol.empty() ? hex_address(mutant.address)
-                                                                   : format("{}+{}", mutant.symbol, mutant.offset))},
+                         {"place", printable(code_name(mutant))},
                          {"before", printable(mutant.before)},
                          {"after", printable(mutant.after)},
                          {"change", mutant.operator_name},

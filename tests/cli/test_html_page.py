@@ -8,7 +8,7 @@ from browser import CHROMIUM, Browser
 from harness import Case, suite
 
 PROGRAM = b"""\
-.proc outer ; </script><script>window.hacked = 1</script> \xff
+.proc outer ; </script><script>window.hacked = 1</script> \xe9
   jsr wait
   bcs unused
   rts

@@ -29,6 +29,10 @@ function testFigures() {
   ];
 }
 
+/** @param {string} text */
+const note = (text) =>
+  box("p.note", ...text.split(/(--[a-z]+ FILE)/).map((piece, at) => (at % 2 === 1 ? box("code", piece) : piece)));
+
 function overview() {
   const failed = withVerdict("failed");
   const unshownFailures = failed.length - shownInOverview.failures;
@@ -37,17 +41,17 @@ function overview() {
   allFailures.onclick = () => (verdictMenu.value = "Failed");
   return [
     headline(),
-    ...report.notes.map((note) => box("p.note", note)),
+    ...report.notes.map(note),
     box("div.figures", ...(report.mutation ? mutationFigures(report.mutation) : testFigures()),
       ...coverageFigures(codeLines, "#source")),
     ...failed.slice(0, shownInOverview.failures).map((test) =>
       card(box("span", badge("failed", "failed"), " \u2002", link(test.href, test.name)), printed(test.failure ?? ""))),
     unshownFailures > 0 && box("p", allFailures),
     profiledCycles > 0 && flameGraph(),
-    box("div.columns", ...sweeps.slice(0, shownInOverview.sweeps).map(({ test, sweep }) =>
-      sweepCard(link(test.href, test.name), sweep))),
     survivors.length > 0 &&
       card(link("#mutants", "Surviving mutants"), survivorTable(reachedFirst().slice(0, shownInOverview.survivors))),
+    box("div.columns", ...sweeps.slice(0, shownInOverview.sweeps).map(({ test, sweep }) =>
+      sweepCard(link(test.href, test.name), sweep))),
     tests.length > 0 && card("Slowest tests", testTable(slowestFirst(tests).slice(0, shownInOverview.tests))),
     report.mutation && report.sources.length > 0 && card("Source", sourceTable()),
   ];

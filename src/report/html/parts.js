@@ -37,10 +37,10 @@ const counted = (count, noun) => `${commas(count)} ${noun}${count === 1 ? "" : "
 const percentage = (part, whole) => (whole > 0 ? (100 * part) / whole : 0);
 
 /**
- * Only the whole is shown as 100%.
+ * Rounded down, so that only the whole is 100%.
  * @type {(part: number, whole: number) => string}
  */
-const percent = (part, whole) => `${commas(Math.min(percentage(part, whole), part < whole ? 99.9 : 100))}%`;
+const percent = (part, whole) => `${commas(Math.floor(percentage(10 * part, whole)) / 10)}%`;
 
 /** @type {<T>(items: T[], value: (item: T) => number) => number} */
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
