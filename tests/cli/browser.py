@@ -8,8 +8,16 @@ import subprocess
 import tempfile
 
 CHROMIUM = shutil.which("chromium")
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --remote-debugging-pipe""".split()
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--remote-debugging-pipe",
+]
 # Chromium reads commands from the first of these descriptors, and answers on the second.
 PIPE_DESCRIPTORS = (3, 4)
 
