@@ -139,6 +139,7 @@ class Explorer {
   }
 
   Successor enter_call(const Place& place, std::uint16_t target) {
+    if (rules_.is_large_routine(target)) return {target, place.decimal};
     std::size_t depth = 0;
     for (std::uint16_t call = place.call; call != 0; call = calls_[call].caller) {
       if (calls_[call].target == target || ++depth == max_call_depth) return {target, place.decimal};

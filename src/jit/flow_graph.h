@@ -67,6 +67,8 @@ struct FlowRules {
   History& history;
   /// Whether to link to code that is already compiled at a place, rather than compile it again.
   std::function<bool(std::uint16_t pc, bool decimal)> prefers_link;
+  /// Whether to link to a subroutine even if it has not been compiled.
+  std::function<bool(std::uint16_t pc)> is_large_routine;
   std::size_t max_instructions;
   /// Whether to follow branches that have not been seen to go that way.
   bool is_draft = false;

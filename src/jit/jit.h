@@ -64,6 +64,12 @@ class Jit {
  private:
   static constexpr std::size_t least_patience = 1000;
 
+  struct Drafts {
+    unsigned count = 0;
+    /// Of the last.
+    std::size_t instructions = 0;
+  };
+
   struct Compiled {
     std::uint32_t key = 0;
     CodeOffset entry = no_code;
@@ -117,7 +123,7 @@ class Jit {
   /// When the drafts are retired, by `statistics_.cycles`.
   std::uint64_t drafts_end_ = cpu::no_cycle_limit;
   /// By address.
-  std::unordered_map<std::uint16_t, unsigned> drafts_made_;
+  std::unordered_map<std::uint16_t, Drafts> drafts_;
   std::vector<std::uint16_t> no_longer_held_;
   bool has_decimal_tables_ = false;
   bool is_running_ = false;

@@ -31,13 +31,24 @@ std::vector<Node> Jit::choose_flow(std::size_t max_instructions, bool& is_draft)
     const Compiled* region = find(link_key(pc, decimal));
     return region != nullptr && region->instructions > max_copied_instructions && (is_draft || !region->is_draft);
   };
-  std::vector<Node> nodes = find_flow({state_, heat_, history_, prefers_link, max_instructions});
+  // Drafts are retired together, so a caller may be compiled again before what it calls.
+  const auto is_large = [&](std::uint16_t routine) {
+    const auto draft = drafts_.find(routine);
+    return draft != drafts_.end() && draft->second.instructions > max_copied_instructions;
+  };
+  FlowRules rules{state_, heat_, history_, prefers_link, is_large, max_instructions};
+  std::vector<Node> nodes = find_flow(rules);
   const auto is_uncounted = [&](const Node& node) {
     return node.taken && heat_.branch_counts.get()[cpu::Heat::runs_of(node.pc)] == 0;
   };
   is_draft =
-      heat_.threshold == 0 && std::ranges::any_of(nodes, is_uncounted) && ++drafts_made_[state_.pc] <= max_drafts;
-  return is_draft ? find_flow({state_, heat_, history_, prefers_link, max_instructions, true}) : nodes;
+      heat_.threshold == 0 && std::ranges::any_of(nodes, is_uncounted) && ++drafts_[state_.pc].count <= max_drafts;
+  if (!is_draft) return nodes;
+  rules.is_draft = true;
+  rules.is_large_routine = [](std::uint16_t) { return true; };
+  nodes = find_flow(rules);
+  drafts_[state_.pc].instructions = nodes.size();
+  return nodes;
 }
 
 const Jit::Compiled* Jit::compile(std::size_t max_instructions) {
