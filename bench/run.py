@@ -9,8 +9,8 @@ from pathlib import Path
 
 from banks import report_banks
 from catalog import load_workloads
-from insight import report_insight
 from loading import report_loading
+from measuring import report_insight
 from process import BenchError
 from startup import report_startup
 from suites import report_suites

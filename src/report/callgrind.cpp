@@ -31,6 +31,11 @@ class CallgrindWriter {
       calls_from_[call.caller].push_back(&call);
       called_.insert(call.callee);
     }
+    for (const Insight::Call& call : insight.calls) {
+      if (!call.is_recursive || call.caller == call.callee) continue;
+      std::uint64_t& rest = unexplained_[call.callee].cycles;
+      rest -= in_rings_[&call] = std::min(call.cycles, rest);
+    }
   }
 
   std::string run() {
@@ -83,12 +88,7 @@ class CallgrindWriter {
     }
     for (const Insight::Call* call : calls_from_[index]) {
       move_to(call->site);
-      std::uint64_t cycles = call->cycles;
-      if (call->is_recursive) {
-        cycles = std::min(cycles, unexplained_[call->callee].cycles);
-        unexplained_[call->callee].cycles -= cycles;
-      }
-      add_call(call->callee, call->site.line, {call->calls, cycles});
+      add_call(call->callee, call->site.line, {call->calls, call->is_recursive ? in_rings_[call] : call->cycles});
     }
   }
 
@@ -96,6 +96,8 @@ class CallgrindWriter {
   std::vector<std::vector<const Insight::Call*>> calls_from_;
   /// For each routine, what the calls to it have not yet accounted for.
   std::vector<CallTally> unexplained_;
+  /// The cycles to write for a recursive call.
+  std::map<const Insight::Call*, std::uint64_t> in_rings_;
   std::set<std::size_t> called_;
   std::set<std::size_t> named_files_;
   std::set<std::size_t> named_functions_;
