@@ -60,7 +60,10 @@ file(GLOB program_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/program CONFIGURE
 test65_library(program USES nes SOURCES ${program_sources} ${symbols} ${images})
 target_include_directories(test65_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-test65_library(model USES program SOURCES expression.cpp machine_setup.cpp selection.cpp sweep_inputs.cpp)
+test65_library(model USES program SOURCES expression.cpp insight.cpp machine_setup.cpp selection.cpp sweep_inputs.cpp)
+
+file(GLOB insight_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/insight CONFIGURE_DEPENDS insight/*.cpp)
+test65_library(insight USES model cpu SOURCES ${insight_sources})
 
 test65_library(formats USES model PRIVATE nlohmann_json::nlohmann_json
                SOURCES checks.cpp linked_program.cpp reading.cpp test_files.cpp cases/case_files.cpp text/procedure.cpp
@@ -77,7 +80,7 @@ if(NOT TEST65_SANITIZE)
   set_source_files_properties(lanes/kernels.cpp lanes/index_lanes.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()
 
-test65_library(backend USES lanes machine SOURCES sim/lane_start.cpp sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
+test65_library(backend USES insight lanes machine SOURCES sim/lane_start.cpp sim/monitor.cpp sim/sim.cpp sim/sim_call.cpp)
 
 test65_library(run USES backend PRIVATE Threads::Threads
                SOURCES assertion.cpp c64_routines.cpp c_arguments.cpp
@@ -91,12 +94,13 @@ test65_library(run USES backend PRIVATE Threads::Threads
 
 test65_library(report USES model PRIVATE ${TEST65_PUGIXML} nlohmann_json::nlohmann_json
                SOURCES console.cpp excerpt.cpp executor.cpp junit.cpp lcov.cpp plan_details.cpp recorded_cases.cpp
+                       callgrind.cpp insight_summary.cpp measured_json.cpp
                        progress_bar.cpp results_file.cpp sim6502.cpp symbol_values.cpp terminal.cpp)
 
 test65_library(cli USES formats report run PRIVATE CLI11::CLI11
                SOURCES command_text.cpp dialect.cpp diff_command.cpp engine_options.cpp exec_command.cpp
                        jit_reports.cpp merge_command.cpp parser.cpp run_command.cpp run_identity.cpp run_options.cpp
-                       shard_options.cpp signals.cpp symbols_command.cpp trace_command.cpp)
+                       insight_options.cpp shard_options.cpp signals.cpp symbols_command.cpp trace_command.cpp)
 set_property(SOURCE cli/parser.cpp PROPERTY COMPILE_DEFINITIONS TEST65_VERSION="${PROJECT_VERSION}")
 
 add_executable(test65 cli/main.cpp)
