@@ -60,14 +60,15 @@ const cpu::Encoded* EquivalenceProver::plain_instruction_at(std::size_t address,
   const cpu::Encoded& instruction = instructions_.find({bank, address})->second;
   const cpu::Instruction& row = row_of(instruction);
   // Code in zero page is there to be patched.
-  const bool is_patched = address < cpu::page_size || stored_to_.lower_bound(address) != stored_to_.lower_bound(address + row.length());
+  const bool is_patched =
+      address < cpu::page_size || stored_to_.lower_bound(address) != stored_to_.lower_bound(address + row.length());
   const bool leaves = row.op == Op::jsr || (cpu::transfers_control(row.op) && !target_of(row, instruction));
   // A store to a mapper can take the next instruction's bank away.
   const bool may_switch_banks = bank != cpu::ram_bank && stores(row) && may_reach_mapper(row, instruction);
   return is_patched || leaves || may_switch_banks || row.op == Op::plp ? nullptr : &instruction;
 }
 
-/// The instructions that must have run just before it, the last first.
+/// The instructions that must have run just before it.
 std::vector<const cpu::Encoded*> EquivalenceProver::only_way_to(const cpu::Encoded& instruction) const {
   std::vector<const cpu::Encoded*> way;
   for (std::size_t address = instruction.address; way.size() < max_steps_before && !entries_.contains(address);) {
@@ -79,7 +80,7 @@ std::vector<const cpu::Encoded*> EquivalenceProver::only_way_to(const cpu::Encod
     // An entry inside an instruction, as after a BIT that skips, also comes out here.
     const bool hides_entry = entries_.upper_bound(before->address) != entries_.lower_bound(address);
     if (before->address + row.length() != address || !insight::goes_on(row.op) || hides_entry) break;
-    way.push_back(before);
+    way.insert(way.begin(), before);
     address = before->address;
   }
   return way;
@@ -112,9 +113,9 @@ bool EquivalenceProver::proves_same(const cpu::Encoded& original, const cpu::Enc
   return std::ranges::all_of(std::array{false, true}, [&](bool is_decimal) {
     Formulas formulas;
     SymbolicCore core(formulas, variant_, is_decimal);
-    for (auto before = way.rbegin(); before != way.rend(); ++before) {
+    for (const cpu::Encoded* before : way) {
       std::vector<SymbolicCore::Byte> read_values;
-      assume(core, core.run(**before, read_values).branches, false);
+      assume(core, core.run(*before, read_values).branches, false);
     }
     int steps_left = max_steps_after;
     return converges({core, core, original.address}, original, mutant, steps_left);

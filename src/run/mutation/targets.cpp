@@ -116,7 +116,7 @@ void MutationTargets::add_setup(const model::MachineSetup& setup, const program:
     const insight::MappedInstruction& instruction = map.instructions[index];
     if (instruction.length == 0) continue;
     const insight::Part& part = parts[instruction.part];
-    const auto [address, bank] = instruction.place;
+    const std::uint16_t address = instruction.place.address;
     prover.add(instruction.encoded(),
                part.labels.contains(address) || map.routines[instruction.routine].address == address);
     std::vector<model::Patch> homes = finder.homes_of(instruction);
@@ -127,7 +127,7 @@ void MutationTargets::add_setup(const model::MachineSetup& setup, const program:
     const auto key = [&](const std::string& path, std::size_t piece) {
       return Key{identity_of(path), piece, address, target.instruction.bytes, map.variant};
     };
-    const Key in_image = key(finder.path_of(homes.back()), bank);
+    const Key in_image = key(finder.path_of(homes.back()), instruction.place.bank);
     const auto in_segment = part.file != nullptr ? std::optional(key(part.name.program, part.segment)) : std::nullopt;
     if (const auto source = map.sources.find(target.place.file); source != map.sources.end()) {
       sources_.insert(*source);
