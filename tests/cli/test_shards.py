@@ -202,7 +202,7 @@ class Shards(Case):
             ("<testsuites/>", "not a results file"),
             ("[]", "not a results file"),
             ('{"a":' * 200_000 + "0" + ',"b":0}' * 200_000, "not a results file"),
-            (good.replace('"suites":', '"suites"'), "bad.json:11:"),
+            (good.replace('"suites":', '"suites"'), "bad.json:12:"),
             (good.replace('"version": 1', '"version": 2'), "newer test65"),
             (good.replace('"failed","cycles"', '"passed","cycles"'), "suites[0].tests[1].verdict"),
             (good.replace('"number":1', '"number":0'), "suites[0].tests[1].number"),

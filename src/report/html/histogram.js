@@ -15,8 +15,8 @@ function binsOf(sweep) {
   const span = largest(sweep.histogram, ([cycles]) => cycles) - start + 1;
   const width = Math.ceil(span / mostBins / step) * step;
   const bins = Array.from({ length: Math.ceil(span / width) }, (_, at) => {
-    const from = start + at * width;
-    return { from: Math.max(from, sweep.least), to: Math.min(from + width - 1, sweep.most), inputs: 0 };
+    const within = (/** @type {number} */ cycles) => Math.max(sweep.least, Math.min(cycles, sweep.most));
+    return { from: within(start + at * width), to: within(start + (at + 1) * width - step), inputs: 0 };
   });
   for (const [cycles, inputs] of sweep.histogram) bins[Math.floor((cycles - start) / width)].inputs += inputs;
   return bins;
