@@ -8,9 +8,8 @@ namespace test65::cpu {
 namespace {
 
 constexpr std::size_t site_count = 0x10000;
-constexpr std::size_t counter_count = 0x20000;
 /// More than one region can take.
-constexpr std::size_t spare_counters = 0x4000;
+constexpr std::size_t spare_counters = 0x800;
 
 /// From calloc, so that only the pages that are used are ever touched.
 std::uint64_t* allocate_zeros(std::size_t count) {
@@ -22,12 +21,8 @@ std::uint64_t* allocate_zeros(std::size_t count) {
 }  // namespace
 
 Meter::Meter(State& state, Detail detail)
-    : state_(state),
-      detail_(detail),
-      call_cycles_(allocate_zeros(site_count), &std::free),
-      counters_(allocate_zeros(counter_count), &std::free) {
+    : state_(state), detail_(detail), call_cycles_(allocate_zeros(site_count), &std::free) {
   state.meter = this;
-  state.meter_counters = counters_.get();
   state.call_cycles = call_cycles_.get();
 }
 
@@ -83,15 +78,20 @@ void Meter::close_all_calls() {
   for (std::size_t s = 0; s < page_size && any != 0; ++s) close_call(static_cast<std::uint8_t>(s), state_.cycles);
 }
 
-bool Meter::is_short_of_counters() const { return counters_taken_ > counter_count - spare_counters; }
+std::uint32_t Meter::add_counter() {
+  state_.meter_counters.at(counters_taken_) = 0;
+  return counters_taken_++;
+}
+
+bool Meter::is_short_of_counters() const { return counters_taken_ > state_.meter_counters.size() - spare_counters; }
 
 void Meter::add_up_counters() {
   for (const Term& term : terms_) {
-    const std::uint64_t count = counters_.get()[term.counter];
+    const std::uint64_t count = state_.meter_counters[term.counter];
     term.tally->add(term.each, count);
     calls_[term.site].second += count * term.each.runs;
   }
-  std::fill_n(counters_.get(), counters_taken_, 0);
+  std::fill_n(state_.meter_counters.begin(), counters_taken_, 0);
 }
 
 void Meter::take_back_counters() {

@@ -50,7 +50,7 @@ class Meter {
   void close_all_calls();
 
   /// For compiled code.
-  std::uint32_t add_counter() { return counters_taken_++; }
+  std::uint32_t add_counter();
   void add_term(const Term& term) { terms_.push_back(term); }
   bool is_short_of_counters() const;
   /// Once no compiled code has them.
@@ -85,7 +85,6 @@ class Meter {
   std::vector<std::pair<std::pair<CodePlace, CodePlace>, std::uint64_t>> calls_{1};
   /// By site: the times when its calls ended, less those when they began.
   Numbers call_cycles_;
-  Numbers counters_;
   std::uint32_t counters_taken_ = 0;
   std::vector<Term> terms_;
   std::optional<Running> running_;

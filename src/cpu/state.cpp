@@ -13,7 +13,7 @@ void mark_edge(State& state, std::size_t edge) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): see jit_tables.
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): see jit_tables and meter_counters.
 State::State(Variant cpu_variant) : variant(cpu_variant) {
   map(0, address_count, ram.data(), ram_bank);
   mark_edge(*this, address_count);

@@ -187,7 +187,6 @@ struct State {
   std::uint64_t* branch_counts = nullptr;
   /// Null unless the machine is measured. The rest are the Meter's, for compiled code to add to.
   Meter* meter = nullptr;
-  std::uint64_t* meter_counters = nullptr;
   std::uint64_t* call_cycles = nullptr;
   /// What compiled code adds to its clock to get the cycle count.
   std::uint64_t clock_start = 0;
@@ -209,6 +208,9 @@ struct State {
   std::array<std::uint8_t, address_count> traps{};
   /// All trapped, so that compiled code need not wrap the address of a write.
   std::array<std::uint8_t, page_size> traps_past_the_end{};
+
+  /// The Meter's, which clears each as it hands it out. Behind a pointer, a loop would wait for its last count.
+  std::array<std::uint64_t, 0x8000> meter_counters;
 };
 
 }  // namespace test65::cpu

@@ -84,7 +84,7 @@ enum class Code : std::uint8_t {
   write_trapped,   // index, value: into RAM or to the trap handler; leaves along the edge, if any, when that says so
   spend,           // a byte's or bit's worth of cycles
   spend_crossing,  // word, byte: one cycle if their sum is on another page than the word
-  count,           // field, byte: adds to element `number` of the array that this field of the State points to
+  count,           // field, byte: adds to the `number`th 8 bytes where that field points, or of the State if it is 0
   open_call,       // S, site: Meter::open_call without its count, `number` cycles after what the clock says
   branch,          // along the edge if the bit is `number`
   jump,            // along the edge

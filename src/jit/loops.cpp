@@ -8,6 +8,8 @@
 namespace test65::jit {
 namespace {
 
+std::uint16_t count_of(const std::vector<Node>& nodes) { return static_cast<std::uint16_t>(nodes.size()); }
+
 struct Arc {
   std::uint16_t from = 0;
   Successor* successor = nullptr;
@@ -21,7 +23,7 @@ class Predecessors {
     std::uint16_t total = 0;
     for (std::uint16_t& end : ends_) total += std::exchange(end, total);
     arcs_.resize(total);
-    for (std::uint16_t from = 0; from < nodes.size(); ++from) {
+    for (std::uint16_t from = 0; from < count_of(nodes); ++from) {
       for_each_inner_successor(nodes[from], [&](Successor& to) { arcs_[ends_[to.node + 1U]++] = {from, &to}; });
     }
   }
@@ -78,9 +80,10 @@ void sort_in_reverse_post_order(std::vector<Node>& nodes, std::uint16_t entry) {
   list_in_post_order(nodes, entry, position, order);
   std::vector<Node> sorted;
   sorted.reserve(order.size());
-  for (auto index = order.rbegin(); index != order.rend(); ++index) {
-    position[*index] = static_cast<std::uint16_t>(sorted.size());
-    sorted.push_back(nodes[*index]);
+  std::ranges::reverse(order);
+  for (const std::uint16_t index : order) {
+    position[index] = count_of(sorted);
+    sorted.push_back(nodes[index]);
   }
   for (Node& node : sorted) for_each_inner_successor(node, [&](Successor& to) { to.node = position[to.node]; });
   nodes = std::move(sorted);
@@ -93,13 +96,13 @@ void cut_irreducible_edges(const std::vector<Node>& nodes, const Predecessors& p
     while (one != other) (one > other ? one : other) = dominator[std::max(one, other)];
     return one;
   };
-  for (std::uint16_t node = 1; node < nodes.size(); ++node) {
+  for (std::uint16_t node = 1; node < count_of(nodes); ++node) {
     dominator[node] = predecessors.of(node).front().from;
     for (const Arc& arc : predecessors.of(node)) {
       if (arc.from < node) dominator[node] = common(dominator[node], arc.from);
     }
   }
-  for (std::uint16_t node = 0; node < nodes.size(); ++node) {
+  for (std::uint16_t node = 0; node < count_of(nodes); ++node) {
     for (const Arc& arc : predecessors.of(node)) {
       if (arc.from >= node && common(arc.from, node) != node) arc.successor->node = no_node;
     }
@@ -111,7 +114,7 @@ void cut_irreducible_edges(const std::vector<Node>& nodes, const Predecessors& p
 std::uint16_t separate_nested_loops(std::vector<Node>& nodes, const Predecessors& predecessors) {
   std::vector<Node> outer_heads;
   std::uint16_t entry = 0;
-  for (std::uint16_t head = 0; head < nodes.size(); ++head) {
+  for (std::uint16_t head = 0; head < count_of(nodes); ++head) {
     const std::span<const Arc> arcs = predecessors.of(head);
     const auto is_back = [&](const Arc& arc) { return arc.from >= head && arc.successor->is_inner(); };
     const auto inner = std::ranges::find_if(arcs, is_back);
@@ -152,7 +155,7 @@ void mark_loops(std::vector<Node>& nodes, const Predecessors& predecessors) {
 bool unroll(std::vector<Node>& nodes) {
   constexpr std::size_t unrolled_length = 16;
   constexpr std::size_t max_rounds = 4;
-  const std::size_t count = nodes.size();
+  const std::uint16_t count = count_of(nodes);
   for (std::uint16_t head = 0; head < count; ++head) {
     std::size_t last = head;
     const auto is_straight = [&](const Node& node) {
@@ -166,7 +169,7 @@ bool unroll(std::vector<Node>& nodes) {
     for (std::size_t round = 1; round < rounds && nodes.size() + length <= max_region_instructions; ++round) {
       const std::size_t copy = nodes.size();
       for (std::size_t at = 0; at < length; ++at) {
-        nodes.push_back(Node(nodes[head + at]));
+        nodes.push_back(nodes[head + at]);
         if (at + 1 < length) nodes.back().next->node = static_cast<std::uint16_t>(copy + at + 1);
       }
       nodes[last].taken->node = static_cast<std::uint16_t>(copy);

@@ -5,11 +5,10 @@
 namespace test65::jit {
 
 std::uint32_t Metering::count(Value amount) {
+  constexpr std::uint32_t first_counter = offsetof(cpu::State, meter_counters) / sizeof(std::uint64_t);
   const std::uint32_t counter = meter_->add_counter();
   const Value as_byte = cpu_.select(amount, Builder::byte(1), Builder::byte(0));
-  cpu_.emit({.code = Code::count,
-             .number = counter,
-             .arguments = {Builder::word(offsetof(cpu::State, meter_counters)), as_byte}});
+  cpu_.emit({.code = Code::count, .number = first_counter + counter, .arguments = {Value(), as_byte}});
   return counter;
 }
 

@@ -86,11 +86,12 @@ std::uint32_t CodeOrder::turn_after(std::uint16_t from, std::uint16_t to) {
 /// A loop's head is the first of it that was reached. Without its head, what is left of a loop is ordered likewise.
 void CodeOrder::order(const std::vector<std::uint32_t>& members, std::uint32_t& rank) {
   std::vector<std::vector<std::uint32_t>> components = Components(nodes_, members).found;
-  for (auto component = components.rbegin(); component != components.rend(); ++component) {
-    std::ranges::sort(*component);
-    Node& head = nodes_[component->front()];
+  std::ranges::reverse(components);
+  for (std::vector<std::uint32_t>& component : components) {
+    std::ranges::sort(component);
+    Node& head = nodes_[component.front()];
     head.rank = ++rank;
-    if (component->size() > 1) order({component->begin() + 1, component->end()}, rank);
+    if (component.size() > 1) order({component.begin() + 1, component.end()}, rank);
     head.last_rank = rank;
   }
 }

@@ -82,7 +82,7 @@ struct Summarise {
     T most = 0;
     Byte any_left_over = 0;
     for (std::size_t lane = 0; lane < chunks * chunk_lanes; ++lane) {
-      const auto mask = static_cast<T>(static_cast<std::int8_t>(bit(is_set(counted[lane]))));
+      const auto mask = static_cast<T>(T() - static_cast<T>(counted[lane] >> 7));
       const T if_counted = cycles[lane] & mask;
       const auto or_greatest = static_cast<T>(cycles[lane] | inverted(mask));
       total += if_counted;
@@ -175,7 +175,10 @@ class Kernels {
         });
       case Op::convert_signed:
         return with_size(result_size, [&]<typename To>(To) {
-          return each<T, To>([](T a, Extras) { return static_cast<std::make_signed_t<T>>(a); });
+          return each<T, To>([](T a, Extras) {
+            constexpr auto sign = static_cast<To>(T{1} << (8 * sizeof(T) - 1));
+            return (static_cast<To>(a) ^ sign) - sign;
+          });
         });
       default: return loop<Summarise<T>>();
     }

@@ -230,8 +230,10 @@ class Emitter final : public codegen::RegionWriter {
     const arm::GpX counts = second_scratch.x();
     const arm::GpX count = third_scratch.x();
     constexpr std::uint32_t size = sizeof(std::uint64_t);
-    assembler_.ldr(counts, state_field(operation.arguments[0].number()));
-    const arm::Mem element = displace(std::nullopt, size * operation.number, size).from(counts);
+    const unsigned field = operation.arguments[0].number();
+    if (field != 0) assembler_.ldr(counts, state_field(field));
+    const arm::Mem element =
+        displace(std::nullopt, size * operation.number, size).from(field != 0 ? counts : state_pointer);
     assembler_.ldr(count, element);
     assembler_.emit(arm::Inst::kIdAdd, count, count, addend);
     assembler_.str(count, element);

@@ -23,7 +23,8 @@ Liveness::Liveness(const Region& region)
 }
 
 void Liveness::note_edges() {
-  for (std::uint16_t block = 0; block < region_.blocks.size(); ++block) {
+  const auto count = static_cast<std::uint16_t>(region_.blocks.size());
+  for (std::uint16_t block = 0; block < count; ++block) {
     for (std::size_t at = region_.blocks[block].begin; at < region_.blocks[block].end; ++at) {
       block_of_[at] = block;
       if (region_.operations[at].edge == no_edge) continue;

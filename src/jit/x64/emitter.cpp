@@ -215,8 +215,11 @@ class Emitter final : public codegen::RegionWriter {
     const asmjit::Operand addend =
         amount.is_constant() ? asmjit::Operand(asmjit::Imm(amount.number())) : full(allocator().use(amount));
     allocator().release_flags();
-    assembler_.mov(x86::rax, state_field(operation.arguments[0].number(), 8));
-    assembler_.emit(x86::Inst::kIdAdd, at(x86::rax, no_register, sizeof(std::uint64_t) * operation.number, 8), addend);
+    const unsigned field = operation.arguments[0].number();
+    if (field != 0) assembler_.mov(x86::rax, state_field(field, 8));
+    assembler_.emit(x86::Inst::kIdAdd,
+                    at(field != 0 ? x86::rax : state_pointer, no_register, sizeof(std::uint64_t) * operation.number, 8),
+                    addend);
   }
 
   void write_open_call(const Operation& operation) {
