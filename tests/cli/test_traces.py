@@ -109,6 +109,6 @@ class Traces(Case):
         if not HAS_JIT:
             self.skipTest("this build has no JIT")
         output = self.run_test65("t.6502", "--test", "a", "-q", "--jit-stats", "--jit-verify", "--jit-dump", "code")
-        self.assertRegex(output, r"JIT: 3 regions compiled, .* 50 of 56 cycles \(89.3%\).*\n3 regions verified\n\Z")
+        self.assertRegex(output, r"JIT: 3 regions compiled, .* 50 of 56 cycles \(89.3%\).*\n5 regions verified\n\Z")
         dumped = "".join(path.read_text() for path in (self.folder / "code").glob("0000[123]-10??.txt"))
         self.assertTrue(re.search(r"\$100B: INC \$D020\n.*write_trapped.*jmp", dumped, re.DOTALL))
