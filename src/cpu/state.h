@@ -205,6 +205,8 @@ struct State {
 
   /// A write that is not trapped lands here, whatever the window shows.
   alignas(64) std::array<std::uint8_t, address_count> ram{};
+  /// Hosts take a load for a recent store if the low bits of their addresses agree, as a byte's and its traps' would.
+  std::array<std::uint8_t, 0x940> stagger{};
   std::array<std::uint8_t, address_count> traps{};
   /// All trapped, so that compiled code need not wrap the address of a write.
   std::array<std::uint8_t, page_size> traps_past_the_end{};
