@@ -102,9 +102,7 @@ void Machine::restore(const Snapshot& snapshot) {
     std::ranges::fill(opcode_counts_, 0);
     std::ranges::copy(snapshot.opcode_counts, opcode_counts_.begin());
   }
-  if (map_) {
-    map_->restore(snapshot.devices);
-  }
+  if (map_) map_->restore(snapshot.devices);
   state_->set_registers(snapshot.registers);
   state_->cycles = snapshot.cycles;
 }
