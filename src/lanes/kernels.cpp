@@ -176,7 +176,7 @@ class Kernels {
       case Op::convert_signed:
         return with_size(result_size, [&]<typename To>(To) {
           return each<T, To>([](T a, Extras) {
-            constexpr auto sign = static_cast<To>(T{1} << (8 * sizeof(T) - 1));
+            constexpr auto sign = static_cast<To>(std::uint64_t{1} << (8 * sizeof(T) - 1));
             return (static_cast<To>(a) ^ sign) - sign;
           });
         });

@@ -138,7 +138,8 @@ class Runner {
   }
 
   model::TestResult explain(Attempt attempt, const Job& job, std::size_t index, Seat& second_seat) {
-    auto& [result, questions] = attempt;
+    model::TestResult result = std::move(attempt.result);
+    const Questions& questions = attempt.questions;
     if (questions.any() && !cancelled_) {
       model::TestResult explained = second_seat.run(job, index, {.questions = &questions}).result;
       if (options_.tracing.print) explained.trace.clear();
@@ -148,7 +149,7 @@ class Runner {
       // The cycles are the second run's, since only that stops at once when a rule is broken.
       if (!cancelled_) result = std::move(explained);
     }
-    return std::move(result);
+    return result;
   }
 
   /// Only a merge can tell that no shard had an input left, and it cannot run the test.
