@@ -1,0 +1,1 @@
+"""Stand-ins for the servers that the remote back ends talk to."""
